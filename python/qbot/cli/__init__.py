@@ -1,0 +1,1 @@
+"""The `qbot` command: one file a subcommand, and no logic."""

@@ -1,0 +1,1 @@
+"""The engines that run battles: real Robocode and the simulator, behind one interface."""

@@ -1,0 +1,61 @@
+"""How robots and bullets move and what they cost. The simulator and the strategies share these functions."""
+
+import math
+
+from qbot.game.rules import ACCELERATION, DECELERATION, MAX_TURN_RATE, MAX_VELOCITY
+from qbot.jit import kernel
+
+
+@kernel
+def bullet_speed(power: float) -> float:
+    return 20.0 - 3.0 * power
+
+
+@kernel
+def bullet_damage(power: float) -> float:
+    return 4.0 * power + 2.0 * (power - 1.0) if power > 1.0 else 4.0 * power
+
+
+@kernel
+def bullet_refund(power: float) -> float:
+    """The energy that a hit returns to the shooter."""
+    return 3.0 * power
+
+
+@kernel
+def gun_heat(power: float) -> float:
+    """The heat that a shot adds to the gun."""
+    return 1.0 + power / 5.0
+
+
+@kernel
+def wall_damage(velocity: float) -> float:
+    return max(abs(velocity) / 2.0 - 1.0, 0.0)
+
+
+@kernel
+def turn_rate(velocity: float) -> float:
+    """The most that the body can turn in one turn."""
+    return (0.4 + 0.6 * (1.0 - abs(velocity) / MAX_VELOCITY)) * MAX_TURN_RATE
+
+
+@kernel
+def next_velocity(velocity: float, distance: float, max_velocity: float) -> float:
+    """The velocity on the next turn of a robot that has `distance` left to drive, which may be infinite."""
+    sign = -1.0 if distance < 0.0 else 1.0
+    velocity *= sign
+    goal = min(_speed_that_stops_in(distance * sign), max_velocity)
+    if velocity >= 0.0:
+        return sign * max(velocity - DECELERATION, min(goal, velocity + ACCELERATION))
+    # Reversing: the part of the turn that braking leaves over goes into speeding up.
+    braking = -velocity / DECELERATION
+    change = min(1.0, braking) * DECELERATION + max(0.0, 1.0 - braking) * ACCELERATION
+    return sign * max(velocity - ACCELERATION, min(goal, velocity + change))
+
+
+@kernel
+def _speed_that_stops_in(distance: float) -> float:
+    if distance >= 20.0:  # 8 + 6 + 4 + 2: room enough for full speed
+        return MAX_VELOCITY
+    turns = max(1.0, float(math.ceil((math.sqrt(4.0 * distance + 1.0) - 1.0) / 2.0)))
+    return (turns - 1.0) * DECELERATION + (distance - turns * (turns - 1.0)) / turns
