@@ -1,0 +1,1 @@
+"""Many battles at once: worker processes, schedules, the result store and statistics."""
