@@ -30,3 +30,9 @@ class RobotError(EngineError):
 
 class BrainError(QbotError):
     """A Python brain raised, hung or returned nonsense. The message holds the brain's own traceback."""
+
+
+class UnloadableRobotError(RobotError, InputError):
+    """A Java robot that this Robocode and Java cannot load or start."""
+
+    exit_status = 2

@@ -1,13 +1,17 @@
 """Where Qbot keeps its files, and how it writes them without ever leaving half of one."""
 
+import hashlib
 import os
 import secrets
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 import platformdirs
+
+from qbot.errors import InputError
 
 
 def cache_folder() -> Path:
@@ -39,3 +43,41 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         raise
     finally:
         draft.unlink(missing_ok=True)
+
+
+def made_once(target: Path, make: Callable[[Path], None]) -> Path:
+    """A folder in the cache, which `make` fills the first time. Safe when processes start together."""
+    if not target.exists():
+        from filelock import FileLock
+
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(target.with_name(f"{target.name}.lock")):
+            if not target.exists():
+                with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+                    draft = Path(scratch, "draft")
+                    draft.mkdir()
+                    make(draft)
+                    draft.rename(target)
+    return target
+
+
+def digest(parts: Iterable[bytes]) -> str:
+    """A short name for some content."""
+    combined = hashlib.sha256()
+    for part in parts:
+        combined.update(hashlib.sha256(part).digest())
+    return combined.hexdigest()[:24]
+
+
+def require_writable(*paths: Path | None, keep: Iterable[Path | None] = ()) -> None:
+    """Refuses output files before the work that would fill them. `keep` are inputs that none may replace."""
+    taken = {path.resolve() for path in keep if path}
+    for path in filter(None, paths):
+        target = path.resolve()
+        if target in taken:
+            raise InputError(f"{path} is named twice, and would be overwritten. Choose another name.")
+        if target.is_dir():
+            raise InputError(f"{path} is a folder. Name a file.")
+        if not (target.parent.is_dir() and os.access(target.parent, os.W_OK)):
+            raise InputError(f"Cannot write {path}: the folder {target.parent} is missing or read-only.")
+        taken.add(target)

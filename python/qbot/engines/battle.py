@@ -49,7 +49,7 @@ class Battle(ABC):
         self.names = _numbered(names)
         self.seats = tuple(seats)
         """Each seat's place among the robots."""
-        hidden = tuple(f"#{place + 1}" for place in range(len(names)))
+        hidden = tuple(f"#{place}" for place in range(len(names)))
         self.event_names = hidden if spec.hide_enemy_names else self.names
         self.round = 0
         """The round in progress or next to start."""

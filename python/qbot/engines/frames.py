@@ -50,7 +50,7 @@ PLAIN = Command()[_NUMBERS:]
 """`command[7:]` of a command that has only numbers, as nearly all do."""
 
 
-def pack_command(command: Command) -> bytes:
+def pack_command(command: Any) -> bytes:
     """Raises `BrainError` for anything but a `Command` of numbers."""
     try:
         ahead, turn, gun, radar, fire, velocity, rate = command[:_NUMBERS]

@@ -1,0 +1,1 @@
+"""The real Robocode engine, in a JVM of its own."""

@@ -1,0 +1,1 @@
+"""Java robots on disk: jars, sources, downloads and panels."""

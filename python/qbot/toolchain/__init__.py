@@ -1,0 +1,1 @@
+"""Finding, or fetching, a Java and a Robocode that work together."""
