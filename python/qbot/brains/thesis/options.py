@@ -1,0 +1,85 @@
+"""The settings of the `thesis` brain: `thesis:gun=circular,tau=40`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Self
+
+from qbot.brains.thesis.steering import INTERVAL
+from qbot.learning import settings as learning
+from qbot.learning.settings import Settings, check_keys, read_choice, read_number
+
+ANY = "any"
+REWARDS = ("score", "margin")
+STRATEGY_KEYS = ("radar", "gun", "movement", "guns", "movements")
+KEYS = ("model", "preset", *STRATEGY_KEYS, "interval", "reward", "shaping", *learning.KEYS)
+
+PRESETS: dict[str, dict[str, str]] = {
+    "thesis": {},  # the defaults of `Options` are the thesis's
+    "fast": {
+        "values": "shared",
+        "update": "sarsa",
+        "traces": "0.5",
+        "alpha": "0.3..0.05",
+        "epsilon": "1..0.05",
+        "reward": "margin",
+        "shaping": "1",
+    },
+}
+_FAST_NETWORK = {"alpha": "0.03..0.005", "replay": "8"}
+
+
+@dataclass(frozen=True)
+class Options:
+    """The defaults are the design of the thesis as written."""
+
+    radar: str = "lock"
+    gun: str = ANY
+    """A gun that is fixed by hand, or "any" to leave the choice to the learner."""
+    movement: str = ANY
+    guns: str = "head-on+circular+guess-factor+disabled"
+    """What the learner chooses from."""
+    movements: str = "random+ram+wave-surfing+disabled"
+    interval: int = INTERVAL
+    reward: str = "score"
+    """At the end of a round: our "score", or the "margin" of it over the best opponent's."""
+    shaping: float = 0.0
+    """Points advanced for each unit of energy lead, and taken back at the end of the round."""
+    learner: Settings = Settings()  # noqa: RUF009 (immutable)
+
+    @classmethod
+    def preset(cls, name: str, values: str | None = None) -> Self:
+        """`values` is the value function that will be used, if not the preset's own."""
+        name = read_choice("preset", name, PRESETS)
+        for_network = name == "fast" and (values or "").strip().lower() == "network"
+        return cls().changed(PRESETS[name] | (_FAST_NETWORK if for_network else {}))
+
+    def changed(self, text: Mapping[str, str]) -> Self:
+        check_keys(text, KEYS)
+        return replace(
+            self,
+            radar=text.get("radar", self.radar).strip(),
+            gun=text.get("gun", self.gun).strip(),
+            movement=text.get("movement", self.movement).strip(),
+            guns=text.get("guns", self.guns).strip(),
+            movements=text.get("movements", self.movements).strip(),
+            interval=read_number("interval", text.get("interval", str(self.interval)), 1, 100_000, int),
+            reward=read_choice("reward", text.get("reward", self.reward), REWARDS),
+            shaping=read_number("shaping", text.get("shaping", str(self.shaping)), 0, 100),
+            learner=self.learner.changed({key: text[key] for key in learning.KEYS if key in text}),
+        )
+
+    def text(self) -> dict[str, str]:
+        """What `changed` reads back to the same options."""
+        own = {key: str(value) for key, value in vars(self).items() if key != "learner"}
+        return own | self.learner.text()
+
+    def shape(self) -> dict[str, object]:
+        """What decides the meaning of the weights. A model fits only options of the same shape."""
+        learner = self.learner
+        return {
+            "values": learner.values,
+            "hidden": learner.hidden if learner.values == "network" else None,
+            "update": "td0" if learner.update == "td0" else "q or sarsa",
+            "guns": self.guns,
+            "movements": self.movements,
+        }
