@@ -10,8 +10,7 @@ from qbot.jit import kernel
 @kernel
 def relative_angle(angle: float) -> float:
     """The same direction in [-π, π), to the last bit as Robocode computes it."""
-    if abs(angle) >= math.tau:
-        angle = float(np.fmod(angle, math.tau))
+    angle = _within_a_circle(angle)
     if angle >= math.pi:
         return angle - math.tau
     return angle + math.tau if angle < -math.pi else angle
@@ -20,15 +19,35 @@ def relative_angle(angle: float) -> float:
 @kernel
 def absolute_angle(angle: float) -> float:
     """The same direction in [0, 2π), to the last bit as Robocode computes it."""
-    if abs(angle) >= math.tau:
-        angle = float(np.fmod(angle, math.tau))
+    angle = _within_a_circle(angle)
     return angle if angle >= 0 else angle + math.tau
+
+
+@kernel
+def _within_a_circle(angle: float) -> float:
+    if abs(angle) >= 2 * math.tau:
+        return float(np.fmod(angle, math.tau))
+    # As exact as `fmod`, and much quicker.
+    return angle - math.copysign(math.tau, angle) if abs(angle) >= math.tau else angle
 
 
 @kernel
 def direction(from_x: float, from_y: float, to_x: float, to_y: float) -> float:
     """The heading that leads from one point to another, in [-π, π]."""
     return math.atan2(to_x - from_x, to_y - from_y)
+
+
+@kernel
+def rough_direction(dx: float, dy: float) -> float:
+    """The heading of a vector, in [-π, π], to within 0.00002 and several times quicker than `direction`."""
+    across, along = abs(dx), abs(dy)
+    slope = min(across, along) / max(across, along, 1e-300)
+    square = slope * slope
+    # Hastings's polynomial for the arctangent on [0, 1].
+    tail = 0.180141 + square * (-0.085133 + square * 0.0208351)
+    angle = slope * (0.999866 + square * (-0.3302995 + square * tail))
+    angle = math.pi / 2 - angle if across > along else angle
+    return math.copysign(math.pi - angle if dy < 0.0 else angle, dx)
 
 
 @kernel

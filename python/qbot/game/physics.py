@@ -54,6 +54,13 @@ def next_velocity(velocity: float, distance: float, max_velocity: float) -> floa
 
 
 @kernel
+def braking_distance(velocity: float) -> float:
+    """How far a robot still rolls after this turn if it brakes as hard as it can."""
+    speed = abs(velocity) - DECELERATION
+    return max(speed, 0.0) + max(speed - DECELERATION, 0.0) + max(speed - 2 * DECELERATION, 0.0)
+
+
+@kernel
 def _speed_that_stops_in(distance: float) -> float:
     if distance >= 20.0:  # 8 + 6 + 4 + 2: room enough for full speed
         return MAX_VELOCITY

@@ -96,8 +96,12 @@ class BattleSpec:
 
     def round_seed(self, round: int) -> int:
         """What the engine's `java.util.Random` is set to just before the robots are placed."""
-        digest = hashlib.sha256(f"{self.seed}/{round}".encode()).digest()
-        return int.from_bytes(digest[:6], "big")
+        return round_seed(self.seed, round)
+
+
+def round_seed(battle_seed: int, round: int) -> int:
+    digest = hashlib.sha256(f"{battle_seed}/{round}".encode()).digest()
+    return int.from_bytes(digest[:6], "big")
 
 
 def _require_whole(what: str, value: object, low: int, high: int) -> None:

@@ -1,0 +1,1 @@
+"""A simulator that matches Robocode turn for turn. It is plain Python, which Numba compiles."""
