@@ -1,10 +1,8 @@
 """`qbot fight`."""
 
-import re
 import sys
 from collections.abc import Callable
 from contextlib import nullcontext, redirect_stdout
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -19,28 +17,20 @@ from qbot.errors import InputError
 from qbot.files import replacing, require_writable
 from qbot.game.results import BattleResult, RoundResult
 from qbot.game.spec import BattleSpec
-from qbot.library.battle_file import ordinal, read_battle_file, read_starts, results_file
+from qbot.library.battle_file import ordinal, read_battle_file, results_file
 
 
 def command(
     opponents: Annotated[list[str] | None, Argument(help="Names, jars, sources or brains.")] = None,
     robot: options.Robot = None,
-    model: Annotated[
-        Path | None, Option(metavar="FILE", help="A model for our brain; it is only read.")
-    ] = None,
+    model: Annotated[Path | None, Option(metavar="FILE", help="A model for our brain; it is only read.")] = None,
     engine: options.EngineName = "robocode",
     rounds: Annotated[int | None, Option(help="Default: 10.")] = None,
     seed: options.Seed = None,
-    field: Annotated[str | None, Option(metavar="WxH", help="Default: 800x600.")] = None,
-    start: Annotated[
-        list[str] | None, Option(metavar="X,Y,DEG", help="A fixed start; one a robot, ours first.")
-    ] = None,
-    hide_names: Annotated[
-        bool, Option("--hide-names", help="Robots do not learn each other's names.")
-    ] = False,
-    battle: Annotated[
-        Path | None, Option(metavar="FILE", help="Take robots and rules from a .battle file.")
-    ] = None,
+    field: options.Field = None,
+    start: options.Starts = None,
+    hide_names: Annotated[bool, Option("--hide-names", help="Robots do not learn each other's names.")] = False,
+    battle: Annotated[Path | None, Option(metavar="FILE", help="Take robots and rules from a .battle file.")] = None,
     results: Annotated[Path | None, Option(metavar="FILE", help="Write Robocode's results file.")] = None,
     replay: Annotated[Path | None, Option(metavar="FILE", help="Write a replay as one HTML file.")] = None,
     watch: Annotated[bool, Option("--watch", help="Show the battle in Robocode's window.")] = False,
@@ -52,20 +42,17 @@ def command(
     json: options.Json = False,
 ) -> None:
     """Run one battle, and print Robocode's score table."""
-    given = {"rounds": rounds, "seed": seed, "hide_enemy_names": hide_names or None, **_field(field)}
+    given = {"rounds": rounds, "seed": seed, "hide_enemy_names": hide_names or None, **options.field_size(field)}
     settings: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
     if battle and (opponents or robot or model):
-        raise InputError(
-            "--battle names all the robots. To add a brain, list it in the file's selectedRobots."
-        )
+        raise InputError("--battle names all the robots. To add a brain, list it in the file's selectedRobots.")
     if battle:
         names, spec = read_battle_file(battle, **settings)
     elif opponents:
         names, spec = opponents, BattleSpec(**settings)
     else:
         raise InputError("Name an opponent, as in `qbot fight sample.Walls`, or give --battle FILE.")
-    if start:
-        spec = replace(spec, starts=read_starts("".join(f"({text.strip('()')})" for text in start), spec))
+    spec = options.with_starts(spec, start)
     require_writable(results, replay, keep=[battle, model])
     venue = options.venue(engine, robocode, robots, timeout, realtime, watch)
 
@@ -91,14 +78,6 @@ def command(
             file.write(results_file(result).encode())
     if replay:
         recorder.save(replay, result)
-
-
-def _field(text: str | None) -> dict[str, int]:
-    if text is None:
-        return {}
-    if found := re.fullmatch(r"\s*(\d{1,9})\s*[xX×*,]\s*(\d{1,9})\s*", text):
-        return {"width": int(found[1]), "height": int(found[2])}
-    raise InputError(f"Cannot read the field {text!r}. Write it as 800x600.")
 
 
 class _Progress(Spectator):
@@ -138,9 +117,7 @@ def _print_table(result: BattleResult) -> None:
     for place, row in enumerate(sorted(result.results, key=lambda row: -row.score), 1):
         points = row.survival, row.last_survivor_bonus, row.bullet_damage, row.bullet_bonus
         counts = *points, row.ram_damage, row.ram_bonus, row.firsts, row.seconds, row.thirds
-        table.add_row(
-            ordinal(place), printable(row.name), str(row.score), f"{row.share:.1f}%", *map(str, counts)
-        )
+        table.add_row(ordinal(place), printable(row.name), str(row.score), f"{row.share:.1f}%", *map(str, counts))
     out.print(table)
     for row in result.results:
         if row.violation:

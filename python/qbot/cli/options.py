@@ -1,19 +1,22 @@
 """Options that several commands share."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from qbot.engines.engine import DEFAULT_TIMEOUT
+from qbot.errors import InputError
+from qbot.game.spec import BattleSpec
+from qbot.library.battle_file import read_starts
 
 if TYPE_CHECKING:
     from qbot.arena import Venue
 
-EngineName = Annotated[
-    str, Option("--engine", metavar="robocode|sim", help="The real engine, or the simulator.")
-]
+EngineName = Annotated[str, Option("--engine", metavar="robocode|sim", help="The real engine, or the simulator.")]
 RobocodeChoice = Annotated[
     str | None, Option("--robocode", metavar="VERSION|DIR", help="Which Robocode; also ROBOCODE_HOME.")
 ]
@@ -23,17 +26,17 @@ RobotFolders = Annotated[
 ]
 Timeout = Annotated[
     float,
-    Option(
-        "--timeout", metavar="SECONDS", help="The most that a robot may take over a turn; 0 for no limit."
-    ),
+    Option("--timeout", metavar="SECONDS", help="The most that a robot may take over a turn; 0 for no limit."),
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else on standard output.")]
-Seed = Annotated[
-    int | None, Option("--seed", help="The same seed gives the same starts and the same choices.")
-]
+Seed = Annotated[int | None, Option("--seed", help="The same seed gives the same starts and the same choices.")]
 Robot = Annotated[
     str | None,
     Option("--robot", help="Our side: a brain, model, jar, source or name. Default: the best brain."),
+]
+Field = Annotated[str | None, Option("--field", metavar="WxH", help="Default: 800x600.")]
+Starts = Annotated[
+    list[str] | None, Option("--start", metavar="X,Y,DEG", help="A fixed start; one a robot, ours first.")
 ]
 
 
@@ -49,3 +52,19 @@ def venue(
 
     folders = tuple(folder.absolute() for folder in robots or ())
     return Venue(engine.lower(), robocode, folders, timeout or None, realtime, watch)
+
+
+def field_size(text: str | None) -> dict[str, int]:
+    """What `--field` says, as settings of a `BattleSpec`."""
+    if text is None:
+        return {}
+    if found := re.fullmatch(r"\s*(\d{1,9})\s*[xX×*,]\s*(\d{1,9})\s*", text):
+        return {"width": int(found[1]), "height": int(found[2])}
+    raise InputError(f"Cannot read the field {text!r}. Write it as 800x600.")
+
+
+def with_starts(spec: BattleSpec, starts: Sequence[str] | None) -> BattleSpec:
+    """Applies the `--start` options, if there are any."""
+    if not starts:
+        return spec
+    return replace(spec, starts=read_starts("".join(f"({text.strip('()')})" for text in starts), spec))
