@@ -48,6 +48,4 @@ class Memory:
         number, action, reward, next_number, next_action = row[:_HEAD].tolist()
         split = _HEAD + self._features
         next_state = State(int(next_number), row[split:]) if next_number >= 0 else None
-        return Transition(
-            State(int(number), row[_HEAD:split]), int(action), reward, next_state, int(next_action)
-        )
+        return Transition(State(int(number), row[_HEAD:split]), int(action), reward, next_state, int(next_action))

@@ -48,19 +48,13 @@ def load_model(path: Path) -> Model:
     try:
         arrays = _read_arrays(path)
         if _HEADER not in arrays:
-            raise InputError(
-                f"{path} is an archive, but not a Qbot model. Name a file that `qbot train` wrote."
-            )
+            raise InputError(f"{path} is an archive, but not a Qbot model. Name a file that `qbot train` wrote.")
         header = json.loads(arrays.pop(_HEADER).tobytes())
         if header["format"] > FORMAT:
-            raise InputError(
-                f"{path} has model format {header['format']}, newer than this Qbot reads. Upgrade Qbot."
-            )
+            raise InputError(f"{path} has model format {header['format']}, newer than this Qbot reads. Upgrade Qbot.")
         model = Model(header["brain"], header["settings"], arrays, header["notes"])
         texts = (model.brain, *model.settings.values())
-        if not (
-            all(isinstance(t, str) for t in texts) and isinstance(model.notes, dict) and _all_numbers(arrays)
-        ):
+        if not (all(isinstance(t, str) for t in texts) and isinstance(model.notes, dict) and _all_numbers(arrays)):
             raise ValueError("its contents are malformed")
     except _DAMAGE as error:
         raise InputError(

@@ -23,9 +23,7 @@ class Network(ValueFunction):
         self._actions, self._scale = problem.actions, problem.scale
         self._hidden = hidden
         # Only the features, one action and the bias are ever set, and that sum should not saturate a unit.
-        units = rng.normal(
-            0.0, 1 / math.sqrt(problem.features + 2), (hidden, problem.features + self._actions + 2)
-        )
+        units = rng.normal(0.0, 1 / math.sqrt(problem.features + 2), (hidden, problem.features + self._actions + 2))
         units[:, -1] = rng.normal(0.0, 0.1 / math.sqrt(hidden), hidden)
         self.weights = np.append(units, 0.0)
 
@@ -84,9 +82,7 @@ def _forward(weights: Floats, hidden: int, features: Floats, actions: int, scale
 
 
 @kernel
-def _backward(
-    weights: Floats, hidden: int, features: Floats, action: int, error: float, into: Floats
-) -> None:
+def _backward(weights: Floats, hidden: int, features: Floats, action: int, error: float, into: Floats) -> None:
     """Adds `error` times the output's gradient to `into`, which may be `weights` itself."""
     width = len(weights[:-1]) // hidden
     for row in range(0, hidden * width, width):
@@ -105,6 +101,4 @@ def _fit(weights: Floats, hidden: int, features: Floats, targets: Floats, alpha:
     outputs = _forward(weights, hidden, features, len(targets), scale)
     before = weights.copy()
     for action in range(len(targets)):
-        _backward(
-            before, hidden, features, action, alpha * (targets[action] - outputs[action]) / scale, weights
-        )
+        _backward(before, hidden, features, action, alpha * (targets[action] - outputs[action]) / scale, weights)

@@ -1,7 +1,9 @@
 """One battle of a learning brain, as a task for a worker."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from importlib import import_module
+from pathlib import Path
 from typing import NamedTuple, Self
 
 from qbot import brains
@@ -13,7 +15,7 @@ from qbot.game.results import RoundResult
 from qbot.game.spec import BattleSpec
 from qbot.learning.models import Model
 from qbot.learning.problem import Step
-from qbot.roster import BuiltIn, Entrant, PythonBrain
+from qbot.roster import BuiltIn, Entrant, PythonBrain, Roster
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,18 @@ class Trainee:
     @classmethod
     def thesis(cls, **settings: str) -> Self:
         return cls(BuiltIn("thesis", "thesis"), settings)
+
+    @classmethod
+    def named(cls, roster: Roster, robot: str | None, model: Path, settings: Mapping[str, str]) -> Self:
+        """What `--robot` names: by default the brain of `model`, or thesis if that is not there yet."""
+        entrant = roster.find(robot or (brains.brain_of_model(model) if model.exists() else "thesis"))
+        if not isinstance(entrant, BuiltIn):
+            return cls(entrant, dict(settings))
+        if entrant.model:
+            raise InputError(f"{robot} names a model. Give the brain alone; to start from that file, copy it.")
+        if twice := settings.keys() & dict(entrant.settings).keys():
+            raise InputError(f"{min(twice)} is given both as an option and in --robot. Give it once.")
+        return cls(entrant, dict(entrant.settings) | dict(settings))
 
     def create(self, model: Model | None, mode: Mode, seed: int = 0) -> LearningBrain:
         kind: type = object

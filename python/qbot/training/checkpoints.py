@@ -2,63 +2,21 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from qbot.arena import Venue
-from qbot.errors import InputError
 from qbot.files import digest
 from qbot.learning.models import Model, load_model, save_model, sole_writer
 from qbot.rumble.workers import Pool, Workers
 from qbot.training.bouts import Bout, Outcome, Trainee
 from qbot.training.course import Course
 from qbot.training.evaluation import Evaluation
+from qbot.training.history import History, Run
 from qbot.training.trainer import Trainer
 
 SECONDS_BETWEEN_SAVES = 1.0
-
-
-class Run(NamedTuple):
-    """One `qbot train` command, as the model remembers it."""
-
-    opponents: list[str]
-    engine: str
-    engine_version: str
-    seed: int
-    rounds: int
-    done: int
-    request: str
-    """A digest of the command, by which the same one is known again."""
-
-
-@dataclass
-class History:
-    """How a model came about. It is kept in the model's notes."""
-
-    runs: list[Run]
-    curve: list[Evaluation]
-
-    @classmethod
-    def of(cls, model: Model | None) -> "History":
-        notes = model.notes if model else {}
-        try:
-            runs = [Run(**run) for run in notes.get("runs", [])]
-            curve = [Evaluation(**point) for point in notes.get("curve", [])]
-            for run in runs:
-                if not (
-                    0 <= run.done <= run.rounds and isinstance(run.seed, int) and ", ".join(run.opponents)
-                ):
-                    raise ValueError
-            for point in curve:
-                _, _, _, _ = map(float, (*point.score_ci95, *point.share_ci95))
-                sum((point.rounds, point.score, point.share, point.wins))
-        except (TypeError, ValueError):
-            raise InputError("The model's record of its training is damaged. Restore the file.") from None
-        return cls(runs, curve)
-
-    def notes(self) -> dict[str, Any]:
-        return {"runs": [run._asdict() for run in self.runs], "curve": [p._asdict() for p in self.curve]}
 
 
 class Training(NamedTuple):
@@ -92,12 +50,7 @@ def train(
         request = digest([repr(asked).encode()])
         run = Run(names, venue.engine, venue.version(), course.spec.seed, course.spec.rounds, 0, request)
         last = history.runs[-1] if history.runs else None
-        if (
-            last
-            and last.done < last.rounds
-            and last.request == request
-            and (not keep_seed or last.seed == run.seed)
-        ):
+        if last and last.done < last.rounds and last.request == request and (not keep_seed or last.seed == run.seed):
             run = history.runs.pop()
             course = replace(course, spec=replace(course.spec, seed=run.seed))
         trainer = Trainer(trainee, course, lambda bouts: _in_order(pool, bouts), model, run.done)
@@ -116,6 +69,7 @@ def train(
                 model = replace(trainer.brain.model(), notes=history.notes())
                 save_model(model, path)
                 saved_at = time.monotonic()
+        report()
         assert model
         return Training(model, history, run.done, trainer.turns)
 

@@ -54,9 +54,7 @@ class Course:
         return [
             (
                 self._opponent(start // self.battle_rounds),
-                self._spec(
-                    min(self.battle_rounds, self.spec.rounds - start), "train", experience - done + start
-                ),
+                self._spec(min(self.battle_rounds, self.spec.rounds - start), "train", experience - done + start),
             )
             for start in starts
         ]

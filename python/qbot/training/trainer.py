@@ -58,9 +58,7 @@ class Trainer:
     def evaluate(self) -> Evaluation:
         """Fights without exploring or learning."""
         model = self._for_workers()
-        bouts = [
-            Bout(self.trainee, model, Mode.EVALUATE, *battle) for battle in self.course.evaluation_battles()
-        ]
+        bouts = [Bout(self.trainee, model, Mode.EVALUATE, *battle) for battle in self.course.evaluation_battles()]
         outcomes = list(self._run(bouts))
         self.turns += sum(outcome.turns for outcome in outcomes)
         return Evaluation.of(self.brain.agent.episodes, outcomes)

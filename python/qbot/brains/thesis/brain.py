@@ -45,9 +45,7 @@ class ThesisBrain(LearningBrain):
     def __init__(self, options: Options | None = None, mode: Mode = Mode.FIGHT, seed: int = 0) -> None:
         self.options = options = options or Options()
         guns, gun_places = menu("gun", options.guns, options.gun, self.guns, Gun)
-        movements, movement_places = menu(
-            "movement", options.movements, options.movement, self.movements, Movement
-        )
+        movements, movement_places = menu("movement", options.movements, options.movement, self.movements, Movement)
         radar = strategy("radar", options.radar, self.radars, Radar)
         self.steering = Steering(radar, guns, movements, options.interval)
         self.choices = {"gun": list(guns), "movement": list(movements)}

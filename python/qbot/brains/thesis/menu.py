@@ -27,9 +27,7 @@ def strategy(part: str, name: str, known: Mapping[str, type[S]], base: type) -> 
     raise InputError(f"There is no {part} {name!r}. Use one of {', '.join(known)}, or file.py:Class.")
 
 
-def menu(
-    part: str, names: str, fixed: str, known: Mapping[str, type[S]], base: type
-) -> tuple[dict[str, S], list[int]]:
+def menu(part: str, names: str, fixed: str, known: Mapping[str, type[S]], base: type) -> tuple[dict[str, S], list[int]]:
     """The strategies that `names` joins with "+", and the places in it that the learner may choose.
 
     One that is fixed by hand leaves only its own place. If it has none, it stands in at every place, so
@@ -59,9 +57,7 @@ def _own_strategy(name: str, base: type) -> Any:
     except ModuleNotFoundError as error:
         raise InputError(f"The strategy {name} needs the module {error.name}, which is not there.") from error
     except (Exception, SystemExit) as error:
-        raise BrainError(
-            f"The strategy {name} could not be made.\n{traceback.format_exc().rstrip()}"
-        ) from error
+        raise BrainError(f"The strategy {name} could not be made.\n{traceback.format_exc().rstrip()}") from error
     raise InputError(f"{source} has no subclass of qbot.strategies.{base.__name__} called {attribute}.")
 
 

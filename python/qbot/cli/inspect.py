@@ -1,0 +1,102 @@
+"""`qbot inspect`."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from qbot.cli import options
+from qbot.cli.output import out, print_json, printable
+
+if TYPE_CHECKING:
+    from qbot.training.evaluation import Evaluation
+
+_NAMED_OPPONENTS = 5
+
+
+def command(
+    model: Annotated[Path, Argument(help="A file that `qbot train` wrote, or `thesis` for the shipped table.")],
+    robot: Annotated[str | None, Option(help="The brain, if the model needs code of your own.")] = None,
+    json: options.Json = False,
+) -> None:
+    """Show what a model has learned: values by state feature, preferred strategies and visit counts."""
+    from qbot.brains.learner import Mode
+    from qbot.brains.thesis.brain import SHIPPED_TABLE
+    from qbot.learning.models import load_model
+    from qbot.roster import Roster
+    from qbot.training.bouts import Trainee
+    from qbot.training.history import History
+    from qbot.training.inspection import Knowledge
+
+    path = SHIPPED_TABLE if str(model) == "thesis" and not model.is_file() else model
+    saved = load_model(path)
+    history = History.of(saved)
+    brain = Trainee.named(Roster(), robot, path, {}).create(saved, Mode.EVALUATE)
+    knowledge = Knowledge(brain)
+    segments, actions = knowledge.by_segment(), knowledge.by_action()
+    if json:
+        print_json(
+            {
+                "brain": saved.brain,
+                "settings": saved.settings,
+                "rounds": brain.agent.episodes,
+                **knowledge.coverage(),
+                "features": [row._asdict() for row in segments],
+                "actions": [row._asdict() for row in actions],
+                **history.notes(),
+            }
+        )
+        return
+    coverage = knowledge.coverage()
+    out.print(printable(f"{model}: the brain {saved.brain}, after {brain.agent.episodes:,} rounds"), soft_wrap=True)
+    out.print(printable(", ".join(f"{key}={value}" for key, value in saved.settings.items())))
+    for run in history.runs:
+        rest = len(run.opponents) - _NAMED_OPPONENTS
+        names = ", ".join(run.opponents[:_NAMED_OPPONENTS]) + (f" and {rest} more" if rest > 0 else "")
+        out.print(printable(f"{run.done:,} of {run.rounds:,} rounds against {names} ({run.engine}, seed {run.seed})"))
+    out.print(
+        f"{coverage['visits']:,} choices in {coverage['states_visited']} of {coverage['states']} states, "
+        f"and {coverage['pairs_visited']:,} of {coverage['pairs']:,} pairs of state and action\n"
+    )
+    _print_table(
+        ("State feature", "Segment", "Preferred there", "Value", "Visits"),
+        ((r.feature, r.segment, r.preferred or "", _number(r.value), f"{r.visits:,}") for r in segments),
+        texts=3,
+    )
+    _print_table(
+        ("Action", "Preferred in %", "Value", "Visits"),
+        ((r.action, _number(r.preferred), _number(r.value), f"{r.visits:,}") for r in actions),
+    )
+    print_curve(history.curve)
+
+
+def print_curve(curve: Sequence["Evaluation"]) -> None:
+    rows = [
+        (
+            f"{point.rounds:,}",
+            *(f"{point.share:.1f}", "{:.1f} to {:.1f}".format(*point.share_ci95)),
+            *(f"{point.score:.1f}", "{:.1f} to {:.1f}".format(*point.score_ci95)),
+            f"{point.wins:.0f}",
+        )
+        for point in curve
+    ]
+    if rows:
+        _print_table(("After rounds", "Share %", "95% interval", "Score", "95% interval", "Wins %"), rows, texts=0)
+
+
+def _number(value: float | None) -> str:
+    return "" if value is None else f"{value:.1f}"
+
+
+def _print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], texts: int = 1) -> None:
+    """The first `texts` columns are words, and the rest are numbers."""
+    from rich import box
+    from rich.table import Column, Table
+
+    columns = (Column(text, justify="left" if place < texts else "right") for place, text in enumerate(headings))
+    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False)
+    for row in rows:
+        table.add_row(*map(printable, row))
+    out.print(table)
+    out.print()
