@@ -45,11 +45,18 @@ final class Bout {
         return frames();
     }
 
-    List<byte[]> step(List<byte[]> commands) {
+    List<byte[]> step(List<byte[]> commands, Line line) {
+        if (terms.isSolo()) {
+            referee.mailboxes.get(0).lend(line);
+        }
         for (int seat = 0; seat < commands.size(); seat++) {
             referee.mailboxes.get(seat).answer(commands.get(seat));
         }
         return frames();
+    }
+
+    Line.Message takeUnserved() {
+        return terms.isSolo() ? referee.mailboxes.get(0).takeUnserved() : null;
     }
 
     void decorate(List<byte[]> request) {
@@ -101,7 +108,7 @@ final class Bout {
                 throw endedEarly();
             }
             long now = System.nanoTime();
-            if (referee.progress != turnsSeen) {
+            if (referee.progress != turnsSeen || referee.mailboxes.stream().anyMatch(Mailbox::isRelaying)) {
                 turnsSeen = referee.progress;
                 since = now;
             } else if (terms.timeoutNanos > 0 && now - since > terms.timeoutNanos) {

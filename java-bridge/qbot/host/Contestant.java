@@ -56,6 +56,9 @@ final class Contestant {
         sleeping = (AtomicBoolean) Internals.get(peer, "isSleeping");
         running = (AtomicBoolean) Internals.get(peer, "isRunning");
         box = (Rectangle2D) Internals.get(peer, "boundingBox");
+        if (mailbox != null && terms.isSolo()) {
+            mailbox.floor = sleeping;
+        }
     }
 
     /** Waits for the robot's command of time 0, however slow it is to start. */

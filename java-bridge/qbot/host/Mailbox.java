@@ -1,17 +1,23 @@
 package qbot.host;
 
+import java.io.IOException;
 import java.security.AccessController;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Where a seat's robot thread and the Py4J thread meet. The robot cannot use the socket itself, but
- * parking and waking threads needs no permission.
+ * Where a seat's robot thread and the Py4J thread meet. Parking and waking threads needs no permission.
+ *
+ * <p>Switching threads is most of what a turn costs, so a solo seat saves three switches in nine: it keeps
+ * the engine asleep while Python thinks, and borrows the open connection to answer steps itself.
  */
 public final class Mailbox {
     /** The robots of the battle in progress. */
     static volatile List<Contestant> contestants = List.of();
+
+    /** The monitor on which the engine waits for a solo seat; for other seats, one that nobody waits on. */
+    Object floor = new Object();
 
     private final Thread host = Thread.currentThread();
     private final Map<String, Integer> places;
@@ -20,6 +26,9 @@ public final class Mailbox {
     private volatile double[] command;
     private volatile byte[] lastFrame;
     private volatile boolean closed;
+    private volatile boolean relaying;
+    private Line borrowed;
+    private Line.Message unserved;
     private String[] notes;
 
     Mailbox(Map<String, Integer> places) {
@@ -44,15 +53,42 @@ public final class Mailbox {
         return places.get(name);
     }
 
+    /** Runs a round's turns. The engine cannot wake in mid-turn merely to find that it has to wait. */
+    public void holdingTheFloor(Runnable turns) {
+        synchronized (floor) {
+            turns.run();
+        }
+    }
+
     /** Posts a frame and waits for the command. Returns null if the round or the battle is called off. */
     public double[] exchange(double[] numbers, int count) {
+        byte[] packed = Fields.first(count, numbers);
+        if (borrowed != null) {
+            Line.Message next = relay(packed);
+            if (next == null || next.letter == Line.STEP) {
+                return next == null ? null : Fields.numbers(next.fields.get(0));
+            }
+            borrowed = null;
+            unserved = next;
+        }
         command = null;
-        frame = Fields.first(count, numbers);
+        frame = packed;
         LockSupport.unpark(host);
         while (command == null && !closed && !Thread.currentThread().isInterrupted()) {
             LockSupport.park();
         }
         return command;
+    }
+
+    private Line.Message relay(byte[] packed) {
+        relaying = true;
+        try {
+            return borrowed.relay(packed);
+        } catch (IOException pythonIsGone) {
+            return null;
+        } finally {
+            relaying = false;
+        }
     }
 
     /** The colours, console line and debug properties that came with the last command, or null. */
@@ -64,9 +100,25 @@ public final class Mailbox {
 
     /** Posts the events that no command will answer, and ends the seat's round. */
     public void finish(double[] numbers, int count) {
+        borrowed = null;
         lastFrame = Fields.first(count, numbers);
         frame = null;
         LockSupport.unpark(host);
+    }
+
+    void lend(Line line) {
+        borrowed = frame == null ? null : line;
+    }
+
+    /** Whether the seat is waiting for Python, which may take as long as it likes. */
+    boolean isRelaying() {
+        return relaying;
+    }
+
+    Line.Message takeUnserved() {
+        Line.Message taken = unserved;
+        unserved = null;
+        return taken;
     }
 
     void reset() {

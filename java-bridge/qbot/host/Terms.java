@@ -27,6 +27,7 @@ final class Terms {
     final Path recording;
     final List<Entry> entries = new ArrayList<>();
     private final double[] settings;
+    private final boolean solo;
 
     Terms(List<byte[]> request) {
         settings = Fields.numbers(request.get(0));
@@ -44,6 +45,12 @@ final class Terms {
             entry.start = numbers.length == 1 ? null : new RobotSetup(numbers[1], numbers[2], numbers[3]);
             entries.add(entry);
         }
+        solo = turnNanos == 0 && entries.stream().filter(entry -> entry.seat).count() == 1;
+    }
+
+    /** One seat in lock-step: the engine can do nothing while that seat thinks, which allows two short cuts. */
+    boolean isSolo() {
+        return solo;
     }
 
     BattleSpecification specification(RobotSpecification[] robots) {

@@ -7,8 +7,6 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import py4j.Gateway;
 import py4j.Py4JServerConnection;
@@ -17,8 +15,8 @@ import py4j.commands.Command;
 /**
  * Qbot's Py4J command, which spares each turn the cost of a reflective call.
  *
- * <p>A request is one line: a verb's letter, then Base64 fields, each after a space. A reply has the same
- * form, with y for success, r for a robot's fault (its place and the reason) or x for any other failure.
+ * <p>A request's letter is its verb. A reply's is y for success, r for a robot's fault (its place and the
+ * reason) or x for any other failure.
  */
 public final class Wire implements Command {
     private Bout bout;
@@ -39,36 +37,36 @@ public final class Wire implements Command {
 
     @Override
     public void execute(String name, BufferedReader reader, BufferedWriter writer) throws IOException {
-        String[] words = reader.readLine().split(" ", -1);
-        List<byte[]> request = new ArrayList<>(words.length);
-        for (int i = 1; i < words.length; i++) {
-            request.add(Base64.getDecoder().decode(words[i]));
+        Line line = new Line(reader, writer);
+        Line.Message request = line.read();
+        while (request != null) {
+            request = serve(request, line);
         }
-        char outcome = 'y';
-        List<byte[]> reply;
+    }
+
+    /** Returns the request to serve next if the seat's thread has been relaying and met one that is not a step. */
+    private Line.Message serve(Line.Message request, Line line) throws IOException {
         try {
-            reply = answer(words[0].charAt(0), request);
+            List<byte[]> reply = answer(request.letter, request.fields, line);
+            Line.Message next = request.letter == Line.STEP ? bout.takeUnserved() : null;
+            if (next == null) {
+                line.write(Line.SUCCESS, reply);
+            }
+            return next;
         } catch (RobotFault fault) {
-            outcome = 'r';
-            reply = List.of(Fields.of(fault.place), Fields.of(fault.getMessage()));
+            line.write('r', List.of(Fields.of(fault.place), Fields.of(fault.getMessage())));
         } catch (Exception | LinkageError failure) {
             StringWriter trace = new StringWriter();
             failure.printStackTrace(new PrintWriter(trace));
-            outcome = 'x';
-            reply = List.of(Fields.of(trace.toString()));
+            line.write('x', List.of(Fields.of(trace.toString())));
         }
-        StringBuilder line = new StringBuilder(512).append(outcome);
-        for (byte[] field : reply) {
-            line.append(' ').append(Base64.getEncoder().encodeToString(field));
-        }
-        writer.write(line.append('\n').toString());
-        writer.flush();
+        return null;
     }
 
-    private List<byte[]> answer(char verb, List<byte[]> request) throws Exception {
+    private List<byte[]> answer(char verb, List<byte[]> request, Line line) throws Exception {
         switch (verb) {
-            case 's':
-                return bout.step(request);
+            case Line.STEP:
+                return bout.step(request, line);
             case 'r':
                 return bout.startRound((long) Fields.numbers(request.get(0))[0]);
             case 'e':

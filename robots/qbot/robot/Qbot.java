@@ -46,19 +46,23 @@ public class Qbot extends AdvancedRobot {
             setStop(true);
             setResume();
             adjust(ADJUST_GUN_FOR_BODY | ADJUST_RADAR_FOR_GUN | ADJUST_RADAR_FOR_BODY);
-            while (!dead) {
-                double[] command = mailbox.exchange(frame.numbers, frame.size);
-                if (command == null) {
-                    return;
-                }
-                frame.clearEvents();
-                obey(command);
-            }
+            mailbox.holdingTheFloor(this::takeTurns);
         } finally {
             if (!dead) {
                 frame.clearEvents(); // halted after a victory: a last shot has no next turn to be told on
             }
             mailbox.finish(frame.numbers, frame.size);
+        }
+    }
+
+    private void takeTurns() {
+        while (!dead) {
+            double[] command = mailbox.exchange(frame.numbers, frame.size);
+            if (command == null) {
+                return;
+            }
+            frame.clearEvents();
+            obey(command);
         }
     }
 

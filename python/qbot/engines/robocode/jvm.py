@@ -68,7 +68,7 @@ class Jvm:
                 cwd=self.home,
                 env=java_environment(),
                 bufsize=0,
-                start_new_session=True,  # Ctrl-C is Python's to handle
+                process_group=0,  # Ctrl-C is Python's to handle
             )
         self._processes.append(self.process)
         assert self.process.stdin
