@@ -2,13 +2,14 @@
 
 import math
 
-from qbot.game.rules import ACCELERATION, DECELERATION, MAX_TURN_RATE, MAX_VELOCITY
+from qbot.game.rules import ACCELERATION, DECELERATION, MAX_TURN_RATE, MAX_VELOCITY, MIN_FIREPOWER
 from qbot.jit import kernel
 
 
 @kernel
 def bullet_speed(power: float) -> float:
-    return 20.0 - 3.0 * power
+    """A robot's last shot can be weaker than the least firepower, but it is no faster for that."""
+    return 20.0 - 3.0 * max(power, MIN_FIREPOWER)
 
 
 @kernel

@@ -55,10 +55,10 @@ class BattleSpec:
         _require_whole("The seed", self.seed, -(2**63), 2**64 - 1)
         _require_whole("The field's width", self.width, 400, 5000)
         _require_whole("The field's height", self.height, 400, 5000)
-        _require_whole("The inactivity time", self.inactivity_time, 0, 2**31 - 1)
+        _require_whole("The inactivity time", self.inactivity_time, 1, 2**31 - 1)
         _require_whole("The sentry border", self.sentry_border, 50, 5000)
-        if not 0 < self.gun_cooling_rate < math.inf:
-            raise InputError(f"The gun cooling rate must be above 0, not {self.gun_cooling_rate}.")
+        if not 0.1 <= self.gun_cooling_rate < math.inf:
+            raise InputError(f"The gun cooling rate must be at least 0.1, not {self.gun_cooling_rate}.")
         starts = tuple(None if start is None else Start(*start) for start in self.starts)
         object.__setattr__(self, "starts", starts)
         self._check_starts([start for start in starts if start])
