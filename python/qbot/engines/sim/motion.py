@@ -124,10 +124,9 @@ def _hit_wall(arena: Arena, place: int) -> None:
     back_y = min(max(robot.y, HALF_ROBOT), top) - robot.y
     if back_x != 0.0 and not field.sees_both_walls:
         back_y = 0.0
+    wall = 3 * RIGHT_ANGLE if back_x > 0.0 else RIGHT_ANGLE
     if back_y != 0.0:
         wall = math.pi if back_y > 0.0 else 0.0
-    else:
-        wall = 3 * RIGHT_ANGLE if back_x > 0.0 else RIGHT_ANGLE
     post(arena, place, HIT_WALL).bearing = relative_angle(wall - robot.heading)
     if robot.heading % RIGHT_ANGLE != 0.0:
         # Back along the heading, by as much as the deeper wall needs.

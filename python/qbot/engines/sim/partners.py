@@ -61,9 +61,10 @@ def _walls(field: Field, robot: Robot, seen: Sighting) -> Orders:
         room = 0.0
     heading = robot.mood % 4 * RIGHT_ANGLE
     turn = relative_angle(heading - robot.heading)
-    gun = relative_angle(heading + side * RIGHT_ANGLE - robot.gun_heading)
+    inward = heading + side * RIGHT_ANGLE
+    gun, radar = relative_angle(inward - robot.gun_heading), relative_angle(inward - robot.radar_heading)
     ahead = max(room, 0.0) if abs(turn) < 1e-9 else 0.0
-    return ahead, turn, gun, gun, 2.0 if seen[1] < math.inf else KEEP, KEEP
+    return ahead, turn, gun, radar, 2.0 if seen[1] < math.inf else KEEP, KEEP
 
 
 @hot
