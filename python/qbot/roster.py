@@ -21,7 +21,7 @@ from qbot.game.brain import Brain
 from qbot.library.catalog import Catalog
 from qbot.library.jars import JavaRobot
 from qbot.library.packaging import package
-from qbot.loading import load_module
+from qbot.loading import load_module, sources_of
 
 _CLASS_IN_MODULE = re.compile(r"([\w.]+):(\w+)")
 _PATH_AND_CLASS = re.compile(r"(.{2,}?)(?::([\w.]+))?")
@@ -119,10 +119,18 @@ class BuiltIn(Entrant):
 
     @property
     def files(self) -> tuple[Path, ...]:
-        return (self.model,) if self.model else ()
+        return (*([self.model] if self.model else []), *map(Path, self._strategy_files()))
 
     def moved(self, mapping: Mapping[Path, Path]) -> Self:
-        return replace(self, model=self.model and mapping[self.model])
+        settings = self.settings
+        for file in self._strategy_files():
+            settings = tuple((key, value.replace(file, str(mapping[Path(file)]))) for key, value in settings)
+        return replace(self, settings=settings, model=self.model and mapping[self.model])
+
+    def _strategy_files(self) -> list[str]:
+        """A user's own strategies, as in gun=circular+mine.py:MyGun."""
+        parts = (part.rpartition(":")[0] for _, value in self.settings for part in value.split("+"))
+        return sorted({part for part in parts if part.endswith(".py")})
 
 
 @dataclass(frozen=True)
@@ -265,10 +273,9 @@ def _python_brain(source: str | Path, attribute: str | None) -> PythonBrain:
         attribute = own[0]
     if attribute is None or attribute not in classes:
         remedy = f"Name one of {', '.join(own)}, as in {source}:{own[0]}" if own else "Define one there."
-        raise InputError(
-            f"{source} has no subclass of qbot.Brain called {attribute or 'anything in particular'}. {remedy}"
-        )
-    return PythonBrain(source, attribute, _sources_of(module))
+        problem = f"has no brain called {attribute}" if attribute else f"has {len(own)} subclasses of qbot.Brain"
+        raise InputError(f"{source} {problem}. {remedy}")
+    return PythonBrain(source, attribute, sources_of(module))
 
 
 def _is_brain(value: Any) -> bool:
@@ -287,20 +294,6 @@ def _load(source: str | Path) -> ModuleType:
                 f"There is no Python module {source}. The built-in brains are {built_in}."
             ) from error
         raise brain_failure(f"in {source}", "could not be imported.", error) from error
-
-
-def _sources_of(module: ModuleType) -> tuple[Path, ...]:
-    """The module's file, and the modules and packages beside it that have been imported."""
-    file = Path(module.__file__ or "")
-    root = file.parents[module.__name__.count(".") + (file.stem == "__init__")]
-    beside = []
-    for name in {name.partition(".")[0] for name in sys.modules} - {"qbot"}:
-        origin = getattr(sys.modules.get(name), "__file__", None)
-        if origin == str(root / f"{name}.py"):
-            beside.append(Path(origin))
-        elif origin == str(root / name / "__init__.py"):
-            beside += (root / name).rglob("*.py")
-    return (file, *sorted(set(beside) - {file}))
 
 
 @cache

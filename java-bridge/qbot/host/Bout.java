@@ -70,6 +70,7 @@ final class Bout {
 
     /** The round's turns, then each robot's totals, last events, violation and console. */
     List<byte[]> endRound() throws IOException {
+        referee.mailboxes.forEach(Mailbox::coast);
         await(referee::isRoundOver);
         if (terms.recording != null) {
             Files.write(terms.recording, referee.takeRecording());

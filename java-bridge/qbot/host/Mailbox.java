@@ -13,6 +13,9 @@ import java.util.concurrent.locks.LockSupport;
  * the engine asleep while Python thinks, and borrows the open connection to answer steps itself.
  */
 public final class Mailbox {
+    private static final double NAN = Double.NaN;
+    private static final double[] NO_COMMAND = {NAN, NAN, NAN, NAN, NAN, NAN, NAN, 0};
+
     /** The robots of the battle in progress. */
     static volatile List<Contestant> contestants = List.of();
 
@@ -26,6 +29,7 @@ public final class Mailbox {
     private volatile double[] command;
     private volatile byte[] lastFrame;
     private volatile boolean closed;
+    private volatile boolean coasting;
     private volatile boolean relaying;
     private Line borrowed;
     private Line.Message unserved;
@@ -62,6 +66,9 @@ public final class Mailbox {
 
     /** Posts a frame and waits for the command. Returns null if the round or the battle is called off. */
     public double[] exchange(double[] numbers, int count) {
+        if (coasting) {
+            return NO_COMMAND;
+        }
         byte[] packed = Fields.first(count, numbers);
         if (borrowed != null) {
             Line.Message next = relay(packed);
@@ -74,10 +81,10 @@ public final class Mailbox {
         command = null;
         frame = packed;
         LockSupport.unpark(host);
-        while (command == null && !closed && !Thread.currentThread().isInterrupted()) {
+        while (command == null && !coasting && !closed && !Thread.currentThread().isInterrupted()) {
             LockSupport.park();
         }
-        return command;
+        return coasting ? NO_COMMAND : command;
     }
 
     private Line.Message relay(byte[] packed) {
@@ -121,7 +128,14 @@ public final class Mailbox {
         return taken;
     }
 
+    /** Plays the rest of the round without Python. */
+    void coast() {
+        coasting = true;
+        LockSupport.unpark(robot);
+    }
+
     void reset() {
+        coasting = false;
         frame = null;
         lastFrame = null;
     }

@@ -139,6 +139,8 @@ class _Fight:
                 obs = observations[seat]
                 if obs is None:
                     continue
+                if not obs.others and not self.brains[seat].plays_on:
+                    return
                 try:
                     watchdog.task = obs
                     commands[seat] = act(obs)

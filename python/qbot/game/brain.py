@@ -28,6 +28,9 @@ class Thoughts(NamedTuple):
 class Brain(ABC):
     """Decides a robot's commands. Only `act` is required; the same brain runs on either engine."""
 
+    plays_on = True
+    """Set it to False to skip `act` for the 121 turns after a victory, when the scores are already final."""
+
     @property
     def name(self) -> str:
         """Shown in results. Override it with a property or a class attribute."""

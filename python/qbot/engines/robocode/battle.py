@@ -31,7 +31,7 @@ class RobocodeBattle(Battle):
         super().__init__("robocode", version, spec, names, seats)
         self._link = link
         self._tape = tape
-        self._observations: list[Observation | None] = []
+        self._observations: list[Observation | None] | None = None
         self._open = True
         self.on_close: Callable[[], None] = lambda: None
 
@@ -45,13 +45,13 @@ class RobocodeBattle(Battle):
             raise kind(f"{self.names[error.index]} {error}", error.index) from None
 
     def start_round(self) -> list[Observation | None]:
-        if self._observations or self.round == self.spec.rounds:
+        if self._observations is not None or self.round == self.spec.rounds:
             raise EngineError("No round can start: end the one in progress, or start another battle.")
         return self._observe(self.call(wire.START_ROUND, doubles(self.spec.round_seed(self.round))))
 
     def step(self, commands: Sequence[Command | None]) -> list[Observation | None]:
         packed = []
-        for seat, obs in enumerate(self._observations):
+        for seat, obs in enumerate(self._observations or ()):
             command = commands[seat]
             if obs is None:
                 packed.append(b"")
@@ -63,8 +63,9 @@ class RobocodeBattle(Battle):
 
     def _observe(self, frames: list[bytes]) -> list[Observation | None]:
         names = self.event_names
-        self._observations = [read_frame(numbers(frame), names) if frame else None for frame in frames]
-        return self._observations.copy()
+        observations = [read_frame(numbers(frame), names) if frame else None for frame in frames]
+        self._observations = observations
+        return observations.copy()
 
     def _decorate(self, seat: int, command: Command) -> None:
         notes = ["" if rgb is None else str(rgb & 0xFFFFFF) for rgb in command.colors or Colors()]
@@ -73,9 +74,9 @@ class RobocodeBattle(Battle):
         self.call(wire.DECORATE, doubles(seat), *(note.encode(errors="replace") for note in notes))
 
     def _finish_round(self) -> tuple[int, list[Standing]]:
-        while any(self._observations):
-            self.step([Command()] * len(self.seats))
-        self._observations = []
+        if self._observations is None:
+            raise EngineError("No round is in progress. Call start_round first.")
+        self._observations = None
         turns, *fields = self.call(wire.END_ROUND)
         standings = []
         for at in range(0, len(fields), 4):
