@@ -19,9 +19,7 @@ class Wave:
 
     __slots__ = ("bearing", "bullet", "escape", "power", "side", "speed", "target", "time", "x", "y")
 
-    def __init__(
-        self, time: int, x: float, y: float, power: float, bearing: float, target: Pose, forward: int
-    ) -> None:
+    def __init__(self, time: int, x: float, y: float, power: float, bearing: float, target: Pose, forward: int) -> None:
         self.time = time
         self.x = x
         self.y = y

@@ -3,7 +3,7 @@
 from numpy.random import Generator
 
 from qbot.perception import View
-from qbot.strategies.movement.steering import orbit
+from qbot.perception.steering import orbit
 from qbot.strategies.strategy import Drive, Movement
 
 SHORTEST_RUN, LONGEST_RUN = 8, 48

@@ -10,7 +10,7 @@ from qbot.game.geometry import relative_angle
 from qbot.game.rules import MAX_VELOCITY
 from qbot.jit import kernel
 from qbot.perception import View, Wave
-from qbot.strategies.movement.steering import Body, Field, advance, orbit
+from qbot.perception.steering import Body, Field, advance, orbit
 from qbot.strategies.strategy import Drive, Movement
 
 FACTORS = np.linspace(-1, 1, 47)

@@ -2,7 +2,7 @@
 
 import math
 
-from qbot.game.geometry import relative_angle
+from qbot.game.geometry import relative_angle, rough_direction
 from qbot.game.physics import next_velocity, turn_rate
 from qbot.game.rules import HALF_ROBOT
 from qbot.jit import kernel
@@ -17,10 +17,10 @@ Field = tuple[float, float]
 
 
 @kernel
-def along_walls(x: float, y: float, dx: float, dy: float, side: float, field: Field) -> float:
+def along_walls(x: float, y: float, dx: float, dy: float, side: float, stick: float, field: Field) -> float:
     """The heading of the unit vector (`dx`, `dy`), turned clockwise (`side` 1) or back until it is clear."""
-    north, east = (field[1] - WALL_MARGIN - y) / STICK, (field[0] - WALL_MARGIN - x) / STICK
-    south, west = (y - WALL_MARGIN) / STICK, (x - WALL_MARGIN) / STICK
+    north, east = (field[1] - WALL_MARGIN - y) / stick, (field[0] - WALL_MARGIN - x) / stick
+    south, west = (y - WALL_MARGIN) / stick, (x - WALL_MARGIN) / stick
     for _ in range(2):  # in a corner, turning from one wall leads into the next
         if dy > north:
             dx, dy = side * math.sqrt(1 - north * north), north
@@ -30,20 +30,25 @@ def along_walls(x: float, y: float, dx: float, dy: float, side: float, field: Fi
             dx, dy = -side * math.sqrt(1 - south * south), -south
         if -dx > west:
             dx, dy = -west, side * math.sqrt(1 - west * west)
-    return math.atan2(dx, dy)
+    return rough_direction(dx, dy)
 
 
 @kernel
 def orbit(body: Body, x: float, y: float, side: float, outward: float, field: Field) -> tuple[float, float]:
     """The `ahead` and `turn` that circle (`x`, `y`) clockwise (`side` 1) or anticlockwise (-1).
 
-    `outward` is the pixels to move away from that point for each pixel round it. The robot backs up
-    if that takes less turning.
+    `outward` is the pixels to move away from that point for each pixel round it.
     """
     away_x, away_y = body[0] - x, body[1] - y
     dx, dy = side * away_y + outward * away_x, outward * away_y - side * away_x
     length = math.sqrt(dx * dx + dy * dy) + 1e-9
-    turn = relative_angle(along_walls(body[0], body[1], dx / length, dy / length, side, field) - body[2])
+    return steer(body[2], along_walls(body[0], body[1], dx / length, dy / length, side, STICK, field))
+
+
+@kernel
+def steer(heading: float, course: float) -> tuple[float, float]:
+    """The `ahead` and `turn` that follow `course`, backwards if that takes less turning."""
+    turn = relative_angle(course - heading)
     if abs(turn) > math.pi / 2:
         return -math.inf, relative_angle(turn + math.pi)
     return math.inf, turn

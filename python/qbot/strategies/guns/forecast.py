@@ -1,0 +1,122 @@
+"""The champion's gun."""
+
+import math
+
+import numpy as np
+from numpy.random import Generator
+
+from qbot.game.physics import bullet_damage
+from qbot.game.rules import GUN_TURN_RATE, HALF_ROBOT, MIN_FIREPOWER
+from qbot.perception import Enemy, View
+from qbot.perception.duel import Incoming, Outgoing, ray
+from qbot.perception.forecast.forecaster import Forecast
+from qbot.perception.forecast.layout import BINS, PER_FACTOR, WIDEST, Doubles
+from qbot.perception.steering import advance
+from qbot.strategies.guns.firepower import best_power
+from qbot.strategies.planning.planner import Planner
+from qbot.strategies.strategy import Aim, Drive, Gun
+
+EDGES = np.arange(BINS + 1) / PER_FACTOR - WIDEST
+FACTORS = np.linspace(-1.05, 1.05, 85)
+WIDTHS = np.array([[-1.25], [-0.7], [0.7], [1.25]])
+"""A robot covers between these many of its half-widths: its box is square, and moves as the wave crosses."""
+RESERVE = 0.2
+"""The energy that we never fire."""
+
+
+def hit_chances(forecast: Forecast, factors: Doubles, distance: float) -> Doubles:
+    """The chance of a hit for a shot at each guess factor."""
+    half = math.atan2(HALF_ROBOT, distance) / abs(forecast.frame[3])
+    sums = np.interp(factors + half * WIDTHS, EDGES, np.concatenate(([0.0], forecast.chances.cumsum())))
+    chances: Doubles = 0.7 * (sums[3] - sums[0]) + 0.3 * (sums[2] - sums[1])
+    return chances
+
+
+class ForecastGun(Gun):
+    """Fires where the forecast puts the enemy, with the firepower that promises the best share of the score.
+
+    Beside `PathSurfing` it trades some of its chance to hit for a bullet that shades our path; `shade` is
+    how much that counts. No two shots are aimed quite alike, so they cannot be shielded against.
+    """
+
+    name = "forecast"
+
+    def __init__(self, shade: float = 1.0, most_power: float = 3.0) -> None:
+        self.shade, self.most_power = shade, most_power
+
+    def start_battle(self, view: View, rng: Generator) -> None:
+        self._rng = rng
+        self._ours, self._theirs, self._planner = view.tracker(Outgoing), view.tracker(Incoming), view.tracker(Planner)
+        self._log = self._ours.log
+        self._power = best_power((1.0, 1.0), (1.0, 1.0), 1.0, 100.0, 0.1, 0.5)
+        advance((0.0, 0.0, 0.0, 0.0), 0.0, 0.0, 0.0, self._log.field)
+        bullet_damage(1.0)
+
+    def start_round(self) -> None:
+        self._aimed_at, self._lead = -2, 0.0
+
+    def _share(self) -> float:
+        """A rough guess at our share of the score, from how well both guns do."""
+        ours, theirs = self._ours.record.skill(1.6) ** 2.5, self._theirs.record.skill(0.7) ** 2.5
+        return min(max(ours / (ours + theirs), 0.5), 0.93)
+
+    def power(self, view: View, enemy: Enemy) -> float:
+        us, them = (view.obs.energy, self._ours.record.skill(1.6)), (enemy.pose.energy, self._theirs.record.skill(0.7))
+        power = best_power(us, them, enemy.power, max(view.distance, 40.0), view.rules.gun_cooling_rate, self._share())
+        return min(power, self.most_power, view.obs.energy - RESERVE)
+
+    def heading(self, view: View, enemy: Enemy, power: float) -> float:
+        if self._log.age < 0 or enemy.pose.energy == 0:
+            return view.bearing
+        forecast = self._forecast(view.obs.x, view.obs.y, power)
+        return forecast.frame[2] + forecast.frame[3] * float(
+            FACTORS[hit_chances(forecast, FACTORS, view.distance).argmax()]
+        )
+
+    def aim(self, view: View, drive: Drive) -> Aim:
+        obs, enemy = view.obs, view.enemy
+        if enemy is None:
+            return Aim()
+        turn = math.remainder(view.bearing + self._lead - obs.gun_heading, math.tau)
+        turns_left = obs.gun_heat / view.rules.gun_cooling_rate
+        if obs.gun_heat == 0 and self._aimed_at == obs.time - 1 and abs(obs.gun_turn_remaining) < 1e-3:
+            self._lead = 0.0
+            return Aim(turn, min(self._power, obs.energy - RESERVE / 2) if obs.energy > RESERVE else None)
+        if turns_left > 2.5 or (power := self.power(view, enemy)) < MIN_FIREPOWER:
+            return Aim(turn)
+        if turns_left > 1.5:
+            self._lead = math.remainder(self.heading(view, enemy, power) - view.bearing, math.tau)
+            return Aim(math.remainder(view.bearing + self._lead - obs.gun_heading, math.tau))
+        self._aimed_at, self._power = obs.time, power
+        x, y = advance(obs[2:6], *drive, self._log.field)[:2]
+        if self._log.age < 0 or enemy.pose.energy == 0:
+            heading = math.atan2(enemy.pose.x - x, enemy.pose.y - y)
+        else:
+            heading = self._final_heading(view, x, y)
+        return Aim(math.remainder(heading - obs.gun_heading, math.tau))
+
+    def _forecast(self, x: float, y: float, power: float) -> Forecast:
+        forecaster = self._ours.forecaster
+        return forecaster.conclude(forecaster.consult(self._log.row, x, y, power))
+
+    def _final_heading(self, view: View, x: float, y: float) -> float:
+        obs, planner = view.obs, self._planner
+        forecast = self._ours.aimed = self._forecast(x, y, self._power)
+        _, _, bearing, scale, speed = forecast.frame
+        factors = FACTORS + self._rng.uniform(-0.0125, 0.0125)
+        turns = math.remainder(bearing - obs.gun_heading, math.tau) + scale * factors
+        # A hit of ours is worth less than one of theirs, the more so the further ahead we are.
+        share = self._share()
+        worth = bullet_damage(self._power) / 10 * min(0.2 + (1 - share) / share, 1.0)
+        values = worth * hit_chances(forecast, factors, view.distance)
+        shading = self.shade and planner.time == obs.time and self._theirs.threats
+        if shading:
+            values -= self.shade * planner.shaded_costs((x, y, obs.time + 1.0, speed), obs.gun_heading + turns)
+        # A heading that the gun cannot reach in time would delay the shot.
+        values -= (np.abs(turns) > GUN_TURN_RATE) * (0.1 * worth + 0.05)
+        choice = int(values.argmax())
+        heading = obs.gun_heading + float(turns[choice])
+        self._lead = scale * float(factors[choice])
+        if shading:
+            planner.commit(choice, ray(x, y, obs.time + 1, speed, heading))
+        return heading
