@@ -113,20 +113,20 @@ class _Fight:
         battle = self.battle
         seated = list(zip(battle.seats, self.brains, strict=True))
         for place, brain in seated:
-            _call(brain, brain.start_battle, battle.rules, brain_rng(battle.spec.seed, place))
+            call_hook(brain, brain.start_battle, battle.rules, brain_rng(battle.spec.seed, place))
         with Watchdog(timeout if seated else None) as watchdog:
             for _ in range(battle.spec.rounds):
                 for brain in self.brains:
-                    _call(brain, brain.start_round)
+                    call_hook(brain, brain.start_round)
                 self._play_turns(watchdog)
                 results = battle.end_round()
                 for place, brain in seated:
-                    _call(brain, brain.end_round, results[place])
+                    call_hook(brain, brain.end_round, results[place])
                 for spectator in self.spectators:
                     spectator.after_round(battle, results[0])
         result = battle.result()
         for brain in self.brains:
-            _call(brain, brain.end_battle, result)
+            call_hook(brain, brain.end_battle, result)
         return result
 
     def _play_turns(self, watchdog: Watchdog) -> None:
@@ -139,27 +139,23 @@ class _Fight:
                 obs = observations[seat]
                 if obs is None:
                     continue
-                if not obs.others and not self.brains[seat].plays_on:
-                    return
                 try:
                     watchdog.task = obs
                     commands[seat] = act(obs)
                     watchdog.task = None
                 except Hung as hung:
-                    what = (
-                        f"took over {watchdog.timeout:g} s on turn {obs.time}. Mend it, or raise the timeout."
-                    )
+                    what = f"took over {watchdog.timeout:g} s on turn {obs.time}. Mend it, or raise the timeout."
                     raise brain_failure(self.brains[seat].name, what, hung) from None
                 except (Exception, SystemExit) as error:
-                    raise brain_failure(
-                        self.brains[seat].name, f"failed on turn {obs.time}.", error
-                    ) from error
+                    raise brain_failure(self.brains[seat].name, f"failed on turn {obs.time}.", error) from error
                 for recorder in recorders:
                     recorder.after_act(self.battle.seats[seat], self.brains[seat], obs)
+                if not obs.others and not self.brains[seat].plays_on:
+                    return
             observations = step(commands)
 
 
-def _call(brain: Brain, hook: Callable[..., None], *arguments: object) -> None:
+def call_hook(brain: Brain, hook: Callable[..., None], *arguments: object) -> None:
     try:
         hook(*arguments)
     except QbotError:

@@ -59,7 +59,7 @@ class _Notice(event.Listener):  # type: ignore[misc]
     def on_start(self, _: object) -> None:
         if not _Notice.given:
             _Notice.given = True
-            print("Compiling the simulator. This happens once and takes some seconds...", file=sys.stderr)
+            print("Compiling the simulator. This happens once, and takes a few seconds.", file=sys.stderr)
 
     def on_end(self, _: object) -> None:
         pass
