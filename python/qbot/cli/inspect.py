@@ -1,16 +1,13 @@
 """`qbot inspect`."""
 
-from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 from qbot.cli import options
 from qbot.cli.output import out, print_json, printable
-
-if TYPE_CHECKING:
-    from qbot.training.evaluation import Evaluation
+from qbot.cli.tables import print_curve, print_table
 
 _NAMED_OPPONENTS = 5
 
@@ -59,44 +56,17 @@ def command(
         f"{coverage['visits']:,} choices in {coverage['states_visited']} of {coverage['states']} states, "
         f"and {coverage['pairs_visited']:,} of {coverage['pairs']:,} pairs of state and action\n"
     )
-    _print_table(
+    print_table(
         ("State feature", "Segment", "Preferred there", "Value", "Visits"),
         ((r.feature, r.segment, r.preferred or "", _number(r.value), f"{r.visits:,}") for r in segments),
         texts=3,
     )
-    _print_table(
+    print_table(
         ("Action", "Preferred in %", "Value", "Visits"),
         ((r.action, _number(r.preferred), _number(r.value), f"{r.visits:,}") for r in actions),
     )
     print_curve(history.curve)
 
 
-def print_curve(curve: Sequence["Evaluation"]) -> None:
-    rows = [
-        (
-            f"{point.rounds:,}",
-            *(f"{point.share:.1f}", "{:.1f} to {:.1f}".format(*point.share_ci95)),
-            *(f"{point.score:.1f}", "{:.1f} to {:.1f}".format(*point.score_ci95)),
-            f"{point.wins:.0f}",
-        )
-        for point in curve
-    ]
-    if rows:
-        _print_table(("After rounds", "Share %", "95% interval", "Score", "95% interval", "Wins %"), rows, texts=0)
-
-
 def _number(value: float | None) -> str:
     return "" if value is None else f"{value:.1f}"
-
-
-def _print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], texts: int = 1) -> None:
-    """The first `texts` columns are words, and the rest are numbers."""
-    from rich import box
-    from rich.table import Column, Table
-
-    columns = (Column(text, justify="left" if place < texts else "right") for place, text in enumerate(headings))
-    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False)
-    for row in rows:
-        table.add_row(*map(printable, row))
-    out.print(table)
-    out.print()

@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from qbot.cli import options
 from qbot.cli.output import err, out, print_json, printable, progress
+from qbot.cli.tables import print_curve
 from qbot.engines.engine import DEFAULT_TIMEOUT
 from qbot.errors import InputError
 from qbot.files import require_writable
@@ -134,8 +135,6 @@ def _json(training: "Training", model: Path, plot: Path | None, seconds: float) 
 
 
 def _print_summary(training: "Training", model: Path, plot: Path | None, seconds: float) -> None:
-    from qbot.cli.inspect import print_curve
-
     run = training.history.runs[-1]
     print_curve(training.history.curve)
     if training.resumed_at:

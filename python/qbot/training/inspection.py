@@ -39,7 +39,7 @@ class Knowledge:
             " + ".join(names[digit] for names, digit in zip(brain.choices.values(), digits, strict=True))
             for digits in all_digits(agent.problem.action_digits)
         ]
-        seen = np.flatnonzero(agent.visits.sum(axis=1) > 0)
+        self._seen = seen = np.flatnonzero(agent.visits.sum(axis=1) > 0)
         self._weights = agent.visits[seen].sum(axis=1)
         self._digits = all_digits(agent.problem.state_digits)[seen]
         states = [State(int(n), agent.feature_sums[n] / count) for n, count in zip(seen, self._weights, strict=True)]
@@ -55,6 +55,10 @@ class Knowledge:
             "pairs": self._visits.size,
             "pairs_visited": int(np.count_nonzero(self._visits)),
         }
+
+    def state_values(self) -> dict[int, float]:
+        """The value of the best action in each visited state."""
+        return dict(zip(self._seen.tolist(), self._values.max(axis=1).tolist(), strict=True))
 
     def by_segment(self) -> list[SegmentRow]:
         rows = []

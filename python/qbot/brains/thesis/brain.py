@@ -10,12 +10,12 @@ import numpy as np
 from qbot.brains.learner import LearningBrain, Mode
 from qbot.brains.thesis.menu import menu, strategy
 from qbot.brains.thesis.options import STRATEGY_KEYS, Options
+from qbot.brains.thesis.rewards import Purse
 from qbot.brains.thesis.states import FEATURES, SEGMENTS, SIZES
 from qbot.brains.thesis.steering import Steering
 from qbot.errors import InputError
 from qbot.game.brain import Thoughts
 from qbot.game.results import RoundResult
-from qbot.game.rules import START_ENERGY
 from qbot.game.spec import Rules
 from qbot.game.turn import Command, Observation
 from qbot.learning.agent import Agent
@@ -37,6 +37,7 @@ class ThesisBrain(LearningBrain):
     """
 
     name = "thesis"
+    plays_on = False
     segments = SEGMENTS
     radars: ClassVar[Mapping[str, type[Radar]]] = RADARS
     guns: ClassVar[Mapping[str, type[Gun]]] = {**GUNS, "neural": NeuralGun}
@@ -56,7 +57,7 @@ class ThesisBrain(LearningBrain):
         self.episodes = []
         self._mode = mode
         self._state: State | None = None
-        self._advance = 0.0
+        self._purse = Purse(options.reward == "margin", options.pay == "early")
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, str]) -> Self:
@@ -91,20 +92,19 @@ class ThesisBrain(LearningBrain):
     def start_round(self) -> None:
         self.steering.start_round()
         self.agent.abandon()
-        self._advance = 0.0
+        self._purse.start_round()
 
     def act(self, obs: Observation) -> Command:
         steering = self.steering
+        if len(obs.events) > len(obs.scans):
+            self._purse.note(obs.events)
         if steering.observe(obs):
             self._state = steering.state()
-            steering.choose(self.agent.act(self._state, self._pay_advance()))
+            steering.choose(self.agent.act(self._state, self._purse.pay()))
         return steering.command()
 
     def end_round(self, result: RoundResult) -> None:
-        reward = result.score
-        if self.options.reward == "margin":
-            reward -= max(score.total for place, score in enumerate(result.scores) if place != result.index)
-        episode = self.agent.finish(reward - self._advance)
+        episode = self.agent.finish(self._purse.settle(result))
         if self._mode is Mode.TRAIN:
             self.episodes.append(episode)
 
@@ -117,13 +117,6 @@ class ThesisBrain(LearningBrain):
                 if value > -np.inf:
                     values[" + ".join(pair)] = value
         return Thoughts(active, values, steering.wave_circles())
-
-    def _pay_advance(self) -> float:
-        """Potential-based shaping (Ng, Harada and Russell, 1999): a round's rewards keep their sum."""
-        view = self.steering.crew.view
-        lead = view.obs.energy - (view.enemy.pose.energy if view.enemy else START_ENERGY)
-        paid, self._advance = self._advance, self.options.shaping * lead
-        return self._advance - paid
 
 
 def _options(settings: Mapping[str, str], model: Model | None) -> Options:

@@ -10,22 +10,22 @@ from qbot.learning.settings import Settings, check_keys, read_choice, read_numbe
 
 ANY = "any"
 REWARDS = ("score", "margin")
+PAYMENTS = ("end", "early")
 STRATEGY_KEYS = ("radar", "gun", "movement", "guns", "movements")
-KEYS = ("model", "preset", *STRATEGY_KEYS, "interval", "reward", "shaping", *learning.KEYS)
+KEYS = ("model", "preset", *STRATEGY_KEYS, "interval", "reward", "pay", *learning.KEYS)
 
 PRESETS: dict[str, dict[str, str]] = {
     "thesis": {},  # the defaults of `Options` are the thesis's
     "fast": {
         "values": "shared",
-        "update": "sarsa",
-        "traces": "0.5",
-        "alpha": "0.3..0.05",
+        "replay": "8",
+        "alpha": "0.2..0.01",
         "epsilon": "1..0.05",
         "reward": "margin",
-        "shaping": "1",
+        "pay": "early",
     },
 }
-_FAST_NETWORK = {"alpha": "0.03..0.005", "replay": "8"}
+_FAST_NETWORK = {"alpha": "0.1..0.005"}
 
 
 @dataclass(frozen=True)
@@ -41,9 +41,9 @@ class Options:
     movements: str = "random+ram+wave-surfing+disabled"
     interval: int = INTERVAL
     reward: str = "score"
-    """At the end of a round: our "score", or the "margin" of it over the best opponent's."""
-    shaping: float = 0.0
-    """Points advanced for each unit of energy lead, and taken back at the end of the round."""
+    """What a round earns in all: our "score", or the "margin" of it over the best opponent's."""
+    pay: str = "end"
+    """Whether all of the reward comes at the "end" of the round, or the points for damage come "early"."""
     learner: Settings = Settings()  # noqa: RUF009 (immutable)
 
     @classmethod
@@ -64,7 +64,7 @@ class Options:
             movements=text.get("movements", self.movements).strip(),
             interval=read_number("interval", text.get("interval", str(self.interval)), 1, 100_000, int),
             reward=read_choice("reward", text.get("reward", self.reward), REWARDS),
-            shaping=read_number("shaping", text.get("shaping", str(self.shaping)), 0, 100),
+            pay=read_choice("pay", text.get("pay", self.pay), PAYMENTS),
             learner=self.learner.changed({key: text[key] for key in learning.KEYS if key in text}),
         )
 
