@@ -4,6 +4,7 @@ import java.awt.geom.Rectangle2D;
 import java.lang.reflect.Field;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import robocode.control.snapshot.IScoreSnapshot;
 import robocode.control.snapshot.RobotState;
@@ -63,7 +64,7 @@ final class Contestant {
 
     /** Waits for the robot's command of time 0, however slow it is to start. */
     void beforeRound() {
-        awaitRest(Long.MAX_VALUE);
+        awaitRest(() -> true);
         neverRan |= !running.get() && violations.isEmpty() && Internals.get(robot, proxy) == null;
         buried = false;
         console.setLength(0);
@@ -78,11 +79,15 @@ final class Contestant {
         return thread != null && thread.isAlive() && !sleeping.get();
     }
 
-    /** Waits until the robot has ended its turn or its thread. */
-    void awaitRest(long nanos) {
-        long start = System.nanoTime();
+    /** The engine holds its log's lock meanwhile, so a robot that is blocked may be waiting for this to return. */
+    void awaitLaunch() {
+        awaitRest(() -> thread().getState() != Thread.State.BLOCKED);
+    }
+
+    /** Waits, while {@code patient}, until the robot has ended its turn or its thread. */
+    private void awaitRest(BooleanSupplier patient) {
         synchronized (sleeping) {
-            while (isThinking() && System.nanoTime() - start < nanos) {
+            while (isThinking() && patient.getAsBoolean()) {
                 try {
                     sleeping.wait(1);
                 } catch (InterruptedException ignored) {
@@ -97,7 +102,8 @@ final class Contestant {
         if (!buried && Internals.get(state, peer) == RobotState.DEAD) {
             buried = true;
             if (mailbox != null || terms.turnNanos == 0) {
-                awaitRest(LAST_WORDS_NANOS);
+                long start = System.nanoTime();
+                awaitRest(() -> System.nanoTime() - start < LAST_WORDS_NANOS);
             }
         }
         if (printed != null && !printed.isEmpty()) {

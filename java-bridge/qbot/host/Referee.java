@@ -77,7 +77,7 @@ final class Referee extends BattleAdaptor {
         } else if (message.endsWith(" interrupted.")) {
             for (Contestant contestant : contestants) {
                 if (contestant.mailbox == null) {
-                    contestant.awaitRest(Long.MAX_VALUE);
+                    contestant.awaitLaunch();
                 }
             }
         }

@@ -60,7 +60,7 @@ def command(
     if replay:
         from qbot.reports.replay import Replay
 
-        spectators.append(recorder := Replay())
+        spectators.append(recorder := Replay(spec.rounds))
     # What a brain prints must not get into the JSON.
     with redirect_stdout(sys.stderr) if json else nullcontext(), venue.open() as arena:
         roster = venue.roster()

@@ -29,7 +29,7 @@ class Brain(ABC):
     """Decides a robot's commands. Only `act` is required; the same brain runs on either engine."""
 
     plays_on = True
-    """Set it to False to skip `act` for the 121 turns after a victory, when the scores are already final."""
+    """Set it to False to sit out the 121 turns that follow a victory, when the scores are already final."""
 
     @property
     def name(self) -> str:
