@@ -54,6 +54,7 @@ def command(
     timeout: options.Timeout = DEFAULT_TIMEOUT,
     robots: options.RobotFolders = None,
     robocode: options.RobocodeChoice = None,
+    docker: options.Docker = False,
     json: options.Json = False,
 ) -> None:
     """Learn, and save the model. The same command finishes a run that was cut short."""
@@ -67,6 +68,8 @@ def command(
     plot = plot or model.with_suffix(".curve.png")
     check_figure_path(plot)
     require_writable(plot, keep=[model])
+    if docker:
+        options.leave_to_docker([model, plot], robocode)
     given: dict[str, Any] = options.field_size(field) | ({} if seed is None else {"seed": seed})
     spec = options.with_starts(BattleSpec(rounds, **given), start)
     venue = options.venue(engine, robocode, robots, timeout)

@@ -7,7 +7,9 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from io import BytesIO
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 
 import numpy as np
@@ -86,20 +88,22 @@ def sole_writer(path: Path) -> Iterator[None]:
 
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, MemoryError),  # from the archive
-    *(ValueError, KeyError, TypeError, AttributeError),  # from the arrays and the header
+    *(ValueError, KeyError, TypeError, AttributeError, TokenError),  # from the arrays and the header
 )
 
 
 def _read_arrays(path: Path) -> dict[str, NDArray[Any]]:
-    with zipfile.ZipFile(path) as archive:
+    too_large = InputError(f"{path} unpacks to over {MAX_BYTES >> 20} MB, which no Qbot model does.")
+    if path.stat().st_size > MAX_BYTES:
+        raise too_large
+    with zipfile.ZipFile(BytesIO(path.read_bytes())) as archive:
         if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
-            raise InputError(f"{path} unpacks to over {MAX_BYTES >> 20} MB, which no Qbot model does.")
+            raise too_large
         if f"{_HEADER}.npy" not in archive.namelist():
             return {}
-        return {
-            name.removesuffix(".npy"): np.lib.format.read_array(archive.open(name), allow_pickle=False)
-            for name in archive.namelist()
-        }
+        # Reading an entry whole checks its CRC before NumPy parses it.
+        entries = {name.removesuffix(".npy"): BytesIO(archive.read(name)) for name in archive.namelist()}
+    return {name: np.lib.format.read_array(entry, allow_pickle=False) for name, entry in entries.items()}
 
 
 def _all_numbers(arrays: dict[str, NDArray[Any]]) -> bool:

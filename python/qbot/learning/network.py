@@ -27,6 +27,16 @@ class Network(ValueFunction):
         units[:, -1] = rng.normal(0.0, 0.1 / math.sqrt(hidden), hidden)
         self.weights = np.append(units, 0.0)
 
+    def order_actions(self, steepness: float) -> None:
+        """For actions that are points on a line: starts each hidden unit as a soft step at its own place on it.
+
+        Neighbouring actions then begin with like values, and the features learn to slide the steps along.
+        """
+        units = self.weights[:-1].reshape(self._hidden, -1)
+        places = np.linspace(-1, 1, self._actions) - np.linspace(-1, 1, self._hidden)[:, None]
+        units[:, -2 - self._actions : -2] = steepness * places
+        units[:, -2] = 0.0
+
     def values(self, state: State) -> Floats:
         return _forward(self.weights, self._hidden, state.features, self._actions, self._scale)
 

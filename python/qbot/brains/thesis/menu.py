@@ -18,7 +18,7 @@ MAX_MENU = 16
 
 def strategy(part: str, name: str, known: Mapping[str, type[S]], base: type) -> S:
     """`part` is the setting that named it. Case and hyphens do not matter in a built-in name."""
-    if ":" in name:
+    if re.fullmatch(r".+:\w+", name):
         own: S = _own_strategy(name, base)
         return own
     for known_name, kind in known.items():

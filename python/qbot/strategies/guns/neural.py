@@ -12,6 +12,7 @@ from qbot.strategies.strategy import Gun
 
 FACTORS = np.linspace(-1.0, 1.0, 25)
 _FEATURES = 8
+_TYPICAL_CHANCE = 0.2
 
 
 class NeuralGun(Gun):
@@ -23,7 +24,7 @@ class NeuralGun(Gun):
 
     name = "neural"
     hidden = 16
-    alpha = 0.02
+    alpha = 0.002
     replay = 4
     memory = 2000
 
@@ -33,7 +34,8 @@ class NeuralGun(Gun):
         self._waves = view.tracker(GunWaves)
         self._rules = view.rules
         self._rng = rng.spawn(1)[0]
-        self._network = Network(Problem((1,), (len(FACTORS),), _FEATURES), self.hidden, self._rng)
+        self._network = Network(Problem((1,), (len(FACTORS),), _FEATURES, _TYPICAL_CHANCE), self.hidden, self._rng)
+        self._network.order_actions(steepness=4.0)
         self._lessons: list[tuple[Floats, Floats]] = []
         self._network.fit(np.zeros(_FEATURES), self._network.values(State(0, np.zeros(_FEATURES))), 0.0)
 
