@@ -3,44 +3,53 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from qbot.engines.engine import Spectator
-from qbot.errors import BrainError, EngineError, InputError, QbotError, RobotError
-from qbot.game import events
-from qbot.game.brain import Brain, Thoughts
-from qbot.game.results import BattleResult, RobotResult, RoundResult, Score
-from qbot.game.spec import BattleSpec, Rules, Start
-from qbot.game.turn import Colors, Command, Observation
-
 if TYPE_CHECKING:
-    from qbot.arena import Robocode, Simulator
+    from qbot.arena import Robocode as Robocode
+    from qbot.arena import Simulator as Simulator
+    from qbot.engines.engine import Spectator as Spectator
+    from qbot.errors import BrainError as BrainError
+    from qbot.errors import EngineError as EngineError
+    from qbot.errors import InputError as InputError
+    from qbot.errors import QbotError as QbotError
+    from qbot.errors import RobotError as RobotError
+    from qbot.game import events as events
+    from qbot.game.brain import Brain as Brain
+    from qbot.game.brain import Thoughts as Thoughts
+    from qbot.game.results import BattleResult as BattleResult
+    from qbot.game.results import RobotResult as RobotResult
+    from qbot.game.results import RoundResult as RoundResult
+    from qbot.game.results import Score as Score
+    from qbot.game.spec import BattleSpec as BattleSpec
+    from qbot.game.spec import Rules as Rules
+    from qbot.game.spec import Start as Start
+    from qbot.game.turn import Colors as Colors
+    from qbot.game.turn import Command as Command
+    from qbot.game.turn import Observation as Observation
 
-__all__ = [
-    "BattleResult",
-    "BattleSpec",
-    "Brain",
-    "BrainError",
-    "Colors",
-    "Command",
-    "EngineError",
-    "InputError",
-    "Observation",
-    "QbotError",
-    "Robocode",
-    "RobotError",
-    "RobotResult",
-    "RoundResult",
-    "Rules",
-    "Score",
-    "Simulator",
-    "Spectator",
-    "Start",
-    "Thoughts",
-    "events",
-]
+__version__ = "0.1.0"
+
+# Each name loads on first use, so that `qbot --help` is quick and the pytest plugin costs nothing.
+_HOMES = {
+    "arena": ("Robocode", "Simulator"),
+    "engines.engine": ("Spectator",),
+    "errors": ("BrainError", "EngineError", "InputError", "QbotError", "RobotError"),
+    "game.brain": ("Brain", "Thoughts"),
+    "game.results": ("BattleResult", "RobotResult", "RoundResult", "Score"),
+    "game.spec": ("BattleSpec", "Rules", "Start"),
+    "game.turn": ("Colors", "Command", "Observation"),
+}
 
 
 def __getattr__(name: str) -> Any:
-    # The engines load on first use, so that `import qbot` and `qbot --help` stay quick.
-    if name in ("Robocode", "Simulator"):
-        return getattr(import_module("qbot.arena"), name)
-    raise AttributeError(f"module 'qbot' has no attribute {name!r}")
+    if name == "events":
+        globals()[name] = import_module("qbot.game.events")
+    for home, names in _HOMES.items():
+        if name in names:
+            globals()[name] = getattr(import_module(f"qbot.{home}"), name)
+    if name not in globals():
+        raise AttributeError(f"module 'qbot' has no attribute {name!r}")
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return ["events", *(name for names in _HOMES.values() for name in names)]

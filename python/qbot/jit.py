@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar, cast, overload
 
 import numba
 
@@ -17,14 +17,18 @@ _SOURCE_ROOT = Path(__file__).parents[1]
 _IMPORT = re.compile(r"^from (qbot[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
-def kernel(function: F | None = None, /, **options: Any) -> F:
+@overload
+def kernel(function: F, /, **options: Any) -> F: ...
+@overload
+def kernel(**options: Any) -> Callable[[F], F]: ...
+def kernel(function: F | None = None, /, **options: Any) -> F | Callable[[F], F]:
     """Compiles `function` on its first call and keeps the machine code in the cache folder.
 
     Numba notices a change only in the function's own file, so the cache is also keyed by every Qbot
     module that the file imports. `options` go to `numba.njit`; use `inlined` for the usual one.
     """
     if function is None:
-        return cast(F, lambda later: kernel(later, **options))
+        return lambda later: kernel(later, **options)
     source = Path(function.__code__.co_filename)
     callers_folder = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(cache_folder() / "kernels" / _stamp(source))

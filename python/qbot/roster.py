@@ -3,7 +3,6 @@
 import importlib
 import os
 import re
-import sys
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -107,9 +106,7 @@ class BuiltIn(Entrant):
 
     @cached_property
     def fingerprint(self) -> str:
-        return digest(
-            [_qbot_itself(), repr((self.brain, self.settings)).encode(), *map(Path.read_bytes, self.files)]
-        )
+        return digest([_qbot_itself(), repr((self.brain, self.settings)).encode(), *map(Path.read_bytes, self.files)])
 
     def build(self) -> Brain:
         module, _, attribute = brains.BUILT_IN[self.brain].partition(":")
@@ -164,17 +161,13 @@ class PythonBrain(Entrant):
     def moved(self, mapping: Mapping[Path, Path]) -> Self:
         if not isinstance(self.module, Path):
             return self
-        return replace(
-            self, module=mapping[self.module], sources=tuple(mapping[path] for path in self.sources)
-        )
+        return replace(self, module=mapping[self.module], sources=tuple(mapping[path] for path in self.sources))
 
 
 class Roster:
     """Understands every form in which a robot can be named. `engine` is "robocode" or "sim"."""
 
-    def __init__(
-        self, engine: str = "robocode", robocode: str | None = None, robots: Sequence[Path] = ()
-    ) -> None:
+    def __init__(self, engine: str = "robocode", robocode: str | None = None, robots: Sequence[Path] = ()) -> None:
         self._engine, self._robocode, self._robots = engine, robocode, robots
 
     @cached_property
@@ -200,9 +193,7 @@ class Roster:
         path, attribute = (Path(split[1]), split[2]) if split else (Path(text), None)
         if path.suffix.lower() == ".py":
             return _python_brain(path.absolute(), attribute)
-        is_java_path = (
-            path.suffix.lower() in (".jar", ".java") or os.path.isdir(path) or "/" in path.as_posix()
-        )  # noqa: PTH112
+        is_java_path = path.suffix.lower() in (".jar", ".java") or os.path.isdir(path) or "/" in path.as_posix()  # noqa: PTH112
         if not is_java_path and (named := _CLASS_IN_MODULE.fullmatch(text)):
             return _python_brain(named[1], named[2])
         if self._engine == "sim":
@@ -237,9 +228,7 @@ def _built_in(text: str, model: Path | None) -> BuiltIn:
     for setting in filter(str.strip, listed.split(",")):
         key, equals, value = (part.strip() for part in setting.partition("="))
         if not equals or key in settings:
-            raise InputError(
-                f"Cannot read {setting!r} in {text}. Write each setting once, as in {brain}:key=value."
-            )
+            raise InputError(f"Cannot read {setting!r} in {text}. Write each setting once, as in {brain}:key=value.")
         settings[key] = value
     if "model" in settings:
         if model:
@@ -290,9 +279,7 @@ def _load(source: str | Path) -> ModuleType:
     except (Exception, SystemExit) as error:
         if isinstance(error, ModuleNotFoundError) and f"{source}.".startswith(f"{error.name}."):
             built_in = " and ".join(brains.BUILT_IN)
-            raise InputError(
-                f"There is no Python module {source}. The built-in brains are {built_in}."
-            ) from error
+            raise InputError(f"There is no Python module {source}. The built-in brains are {built_in}.") from error
         raise brain_failure(f"in {source}", "could not be imported.", error) from error
 
 

@@ -8,10 +8,10 @@ import subprocess
 import sys
 
 import pytest
-from rogues import jvms_in, wait_for, write_robot
 
 from qbot.library.jars import pack_entries, read_entries
 from qbot.library.packaging import package
+from rogues import jvms_in, wait_for, write_robot
 
 JAVA = ("--robot", "sample.Fire")
 
@@ -84,7 +84,10 @@ def test_no_network_on_the_first_run(fails, tmp_path):
 @pytest.mark.parametrize(
     ("body", "phrases"),
     [
-        ("return 1 / (obs.time - 3) and qbot.Command()", ["failed on turn 3", 'brain.py", line 4', "ZeroDivisionError"]),
+        (
+            "return 1 / (obs.time - 3) and qbot.Command()",
+            ["failed on turn 3", 'brain.py", line 4', "ZeroDivisionError"],
+        ),
         ("time.sleep(1000)", ["took over 1 s", "time.sleep(1000)"]),
         ("return qbot.Command(turn=math.nan)", ["Command.turn is nan"]),
         ("return {'ahead': 1}", ["must return a qbot.Command, not dict"]),

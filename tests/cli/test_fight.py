@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from rogues import wait_for
 
 from qbot.toolchain.robocode import find_robocode
+from rogues import wait_for
 
 PROJECT = Path(__file__).parents[2]
 
@@ -80,7 +80,9 @@ def test_watch_shows_a_moving_battle_in_robocodes_window(tmp_path):
     from matplotlib.image import imread
 
     def screenshot():
-        subprocess.run(["import", "-window", "root", "-depth", "8", f"PNG24:{tmp_path / 'shot.png'}"], env=env, check=True)
+        subprocess.run(
+            ["import", "-window", "root", "-depth", "8", f"PNG24:{tmp_path / 'shot.png'}"], env=env, check=True
+        )
         return imread(tmp_path / "shot.png")
 
     with subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24"], stdout=subprocess.PIPE) as server:

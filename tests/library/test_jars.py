@@ -7,13 +7,13 @@ from contextlib import suppress
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from rogues import write_robot
 
 from qbot.errors import InputError
 from qbot.library.catalog import Catalog
 from qbot.library.classfile import read_class
 from qbot.library.jars import pack_entries, properties_file, read_entries, robots_in
 from qbot.library.packaging import package
+from rogues import write_robot
 
 
 @pytest.fixture(scope="module")

@@ -22,7 +22,9 @@ class Thinker(qbot.Brain):
 
 @pytest.mark.parametrize("engine_name", ["robocode", "sim"])
 def test_a_replay_plays_scrubs_and_shows_the_brains_mind(page, tmp_path, robocode_engine, engine_name):
-    engine, opponent = (robocode_engine, "sample.Walls") if engine_name == "robocode" else (qbot.Simulator(), "sim.Walls")
+    engine, opponent = (
+        (robocode_engine, "sample.Walls") if engine_name == "robocode" else (qbot.Simulator(), "sim.Walls")
+    )
     replay = Replay()
     replay.save(tmp_path / "replay.html", engine.fight(Thinker(), opponent, rounds=2, seed=1, spectators=[replay]))
     requests = []

@@ -1,9 +1,9 @@
 import socket
 
 import pytest
-from rogues import write_robot
 
 from qbot.library.packaging import package
+from rogues import write_robot
 
 
 @pytest.fixture(scope="package")
@@ -19,7 +19,7 @@ def rogues(tmp_path_factory, bait):
     folder = tmp_path_factory.mktemp("rogues")
     file, server = bait
     idle = "while (true) { execute(); }"
-    call = 'try {{ {}; }} catch (ReflectiveOperationException e) {{ out.println(e); }}'.format
+    call = "try {{ {}; }} catch (ReflectiveOperationException e) {{ out.println(e); }}".format
     for name, run in {
         "Writer": f'new java.io.FileOutputStream("{file}").write(1); {idle}',
         "Caller": f'new java.net.Socket("127.0.0.1", {server.getsockname()[1]}); {idle}',
@@ -32,7 +32,8 @@ def rogues(tmp_path_factory, bait):
         "Snoop": f'out.println("properties " + System.getProperty("sun.java.command")); {idle}',
         "Diarist": (
             'java.io.File f = getDataFile("diary"); out.println("diary " + f.length());'
-            f"robocode.RobocodeFileOutputStream s = new robocode.RobocodeFileOutputStream(f); s.write(1); s.close(); {idle}"
+            f"robocode.RobocodeFileOutputStream s = new robocode.RobocodeFileOutputStream(f);"
+            f"s.write(1); s.close(); {idle}"
         ),
     }.items():
         write_robot(folder, name, run)

@@ -72,7 +72,12 @@ def test_ten_robots_with_three_brains(robocode_engine):
     brains = [Spinner() for _ in range(3)]
     java = ["sample.Crazy", "sample.Fire", "sample.Walls", "sample.Tracker", *["sample.SpinBot"] * 3]
     result = robocode_engine.fight(brains[0], *java[:4], *brains[1:], *java[4:], rounds=1, width=1000, height=1000)
-    assert [row.name for row in result.results][4:8] == ["sample.Tracker", "Spinner (2)", "Spinner (3)", "sample.SpinBot (1)"]
+    assert [row.name for row in result.results][4:8] == [
+        "sample.Tracker",
+        "Spinner (2)",
+        "Spinner (3)",
+        "sample.SpinBot (1)",
+    ]
     assert sum(row.share for row in result.results) == pytest.approx(100)
     for brain in brains:
         assert [obs.time for obs in brain.seen] == list(range(len(brain.seen)))

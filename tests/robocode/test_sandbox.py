@@ -64,7 +64,9 @@ def test_the_gateway_is_on_loopback_behind_a_token_that_nobody_can_read(monkeypa
         process, token = psutil.Process(engine.pid), engine._jvm.token
         assert token not in " ".join([*process.cmdline(), *process.environ().values()])
         assert "USERS_SECRET" not in process.environ()
-        assert not [file for file in engine._jvm.home.rglob("*.*") if file.is_file() and token.encode() in file.read_bytes()]
+        assert not [
+            file for file in engine._jvm.home.rglob("*.*") if file.is_file() and token.encode() in file.read_bytes()
+        ]
         (listening,) = (c.laddr for c in process.net_connections() if c.status == psutil.CONN_LISTEN)
         assert listening.ip in ("127.0.0.1", "::ffff:127.0.0.1")
         with pytest.raises(Py4JError):

@@ -107,7 +107,7 @@ def test_a_robocode_after_1_9_is_refused(tmp_path):
 
 def test_versions_sort_by_number():
     ordered = ["", "0.9", "1.9", "1.10", "3.83", "3.83c"]
-    assert sorted(reversed(ordered), key=version_order) == ordered
+    assert sorted(["1.10", "3.83c", "", "1.9", "3.83", "0.9"], key=version_order) == ordered
 
 
 @pytest.mark.slow

@@ -39,9 +39,7 @@ class Venue:
         if self.engine not in ("robocode", "sim"):
             raise InputError(f"There is no engine called {self.engine}. Use robocode or sim.")
         if self.engine == "sim" and (self.realtime or self.watch):
-            raise InputError(
-                "--realtime and --watch need the real engine. To see a simulated battle, use --replay."
-            )
+            raise InputError("--realtime and --watch need the real engine. To see a simulated battle, use --replay.")
 
     def open(self) -> Engine:
         if self.engine == "sim":

@@ -39,6 +39,7 @@ def command(
     timeout: options.Timeout = DEFAULT_TIMEOUT,
     robots: options.RobotFolders = None,
     robocode: options.RobocodeChoice = None,
+    docker: options.Docker = False,
     json: options.Json = False,
 ) -> None:
     """Run one battle, and print Robocode's score table."""
@@ -54,6 +55,8 @@ def command(
         raise InputError("Name an opponent, as in `qbot fight sample.Walls`, or give --battle FILE.")
     spec = options.with_starts(spec, start)
     require_writable(results, replay, keep=[battle, model])
+    if docker:
+        options.leave_to_docker([results, replay], robocode, watch=watch)
     venue = options.venue(engine, robocode, robots, timeout, realtime, watch)
 
     spectators: list[Spectator] = [_Consoles()] if console else []

@@ -7,6 +7,7 @@ from importlib import import_module
 
 import typer
 
+from qbot import __version__
 from qbot.errors import QbotError
 
 COMMANDS = {
@@ -49,16 +50,12 @@ def run(arguments: list[str]) -> int:
     except OSError as error:
         if error.filename is None:
             return _fail(f"{error}.", 3)
-        return _fail(
-            f"Cannot use {error.filename}: {error.strerror}. Check the path, its permissions and the disk.", 2
-        )
+        return _fail(f"Cannot use {error.filename}: {error.strerror}. Check the path, its permissions and the disk.", 2)
     return 0
 
 
 def _app(chosen: str) -> typer.Typer:
-    app = typer.Typer(
-        add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
-    )
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.callback()(_options)
     for name, summary in COMMANDS.items():
         if name != chosen:
@@ -72,16 +69,12 @@ def _app(chosen: str) -> typer.Typer:
 
 def _show_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        print(f"qbot {version('qbot-robocode')}")
+        print(f"qbot {__version__}")
         raise typer.Exit
 
 
 def _options(
-    version: bool = typer.Option(
-        False, "--version", callback=_show_version, is_eager=True, help="Show the version."
-    ),
+    version: bool = typer.Option(False, "--version", callback=_show_version, is_eager=True, help="Show the version."),
 ) -> None:
     """A reinforcement-learning tank that fights in real Robocode from Python."""
 

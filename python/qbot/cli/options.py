@@ -1,12 +1,13 @@
 """Options that several commands share."""
 
 import re
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
-from typer import Option
+from typer import Exit, Option
 
 from qbot.engines.engine import DEFAULT_TIMEOUT
 from qbot.errors import InputError
@@ -29,6 +30,7 @@ Timeout = Annotated[
     Option("--timeout", metavar="SECONDS", help="The most that a robot may take over a turn; 0 for no limit."),
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else on standard output.")]
+Docker = Annotated[bool, Option("--docker", help="Run in a container with no network; the host needs no Java.")]
 Seed = Annotated[int | None, Option("--seed", help="The same seed gives the same starts and the same choices.")]
 Robot = Annotated[
     str | None,
@@ -52,6 +54,16 @@ def venue(
 
     folders = tuple(folder.absolute() for folder in robots or ())
     return Venue(engine.lower(), robocode, folders, timeout or None, realtime, watch)
+
+
+def leave_to_docker(outputs: Sequence[Path | None], robocode: str | None, **impossible: object) -> NoReturn:
+    """Runs this same command line in a container. `impossible` are the options that cannot work there."""
+    from qbot.containers.run import run_in_container
+
+    for name, value in impossible.items():
+        if value:
+            raise InputError(f"--{name} cannot work with --docker: the container has no display and no network.")
+    raise Exit(run_in_container([argument for argument in sys.argv[1:] if argument != "--docker"], outputs, robocode))
 
 
 def field_size(text: str | None) -> dict[str, int]:

@@ -85,9 +85,7 @@ class Battle(ABC):
     def end_round(self) -> list[RoundResult]:
         """Runs what is left of the round, and returns it as each robot saw it, seat or not."""
         turns, standings = self._finish_round()
-        scores = tuple(
-            now.total.since(then.total) for now, then in zip(standings, self.standings, strict=True)
-        )
+        scores = tuple(now.total.since(then.total) for now, then in zip(standings, self.standings, strict=True))
         results = [RoundResult(self.round, turns, scores, i, s.last_events) for i, s in enumerate(standings)]
         self.standings = standings
         self.round += 1

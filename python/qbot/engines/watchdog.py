@@ -25,9 +25,7 @@ class Watchdog:
         self._done = threading.Event()
         self._watched = threading.get_ident()
         # Only a signal breaks into sleep or blocking input, and only the main thread takes signals.
-        self._by_signal = (
-            hasattr(signal, "pthread_kill") and threading.current_thread() is threading.main_thread()
-        )
+        self._by_signal = hasattr(signal, "pthread_kill") and threading.current_thread() is threading.main_thread()
 
     def __enter__(self) -> Self:
         if self.timeout is not None:
@@ -55,9 +53,7 @@ class Watchdog:
                 if self._by_signal:
                     signal.pthread_kill(self._watched, signal.SIGURG)
                 else:
-                    ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                        ctypes.c_ulong(self._watched), ctypes.py_object(Hung)
-                    )
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._watched), ctypes.py_object(Hung))
 
     def _on_signal(self, _: int, __: FrameType | None) -> None:
         if self.task is not None and self.task is self._overdue:

@@ -100,9 +100,7 @@ class BattleResult:
 
     def to_json(self) -> dict[str, Any]:
         """The object that `qbot fight --json` prints."""
-        rows = [
-            {key: value for key, value in asdict(row).items() if value is not None} for row in self.results
-        ]
+        rows = [{key: value for key, value in asdict(row).items() if value is not None} for row in self.results]
         return {**asdict(self), "results": rows}
 
 

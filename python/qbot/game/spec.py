@@ -65,9 +65,7 @@ class BattleSpec:
 
     def _check_starts(self, starts: list[Start]) -> None:
         for index, (x, y, heading) in enumerate(starts):
-            inside = (
-                HALF_ROBOT <= x <= self.width - HALF_ROBOT and HALF_ROBOT <= y <= self.height - HALF_ROBOT
-            )
+            inside = HALF_ROBOT <= x <= self.width - HALF_ROBOT and HALF_ROBOT <= y <= self.height - HALF_ROBOT
             if not (inside and math.isfinite(heading)):
                 raise InputError(
                     f"A robot cannot start at ({x:g}, {y:g}): give a heading, and a point "
@@ -81,9 +79,7 @@ class BattleSpec:
         if not 2 <= robots <= MAX_ROBOTS:
             raise InputError(f"A battle takes 2 to {MAX_ROBOTS} robots, not {robots}.")
         if len(self.starts) > robots:
-            raise InputError(
-                f"There are {len(self.starts)} starts for {robots} robots. Give one each at most."
-            )
+            raise InputError(f"There are {len(self.starts)} starts for {robots} robots. Give one each at most.")
         return Rules(
             self.width,
             self.height,

@@ -76,11 +76,7 @@ def read_starts(text: str, spec: BattleSpec) -> tuple[Start, ...]:
     dice = random.Random(spec.seed)
     for _ in range(100):
         starts = tuple(_start(group, spec, dice) for group in groups[:100])
-        if all(
-            max(abs(a.x - b.x), abs(a.y - b.y)) >= ROBOT_SIZE
-            for i, a in enumerate(starts)
-            for b in starts[:i]
-        ):
+        if all(max(abs(a.x - b.x), abs(a.y - b.y)) >= ROBOT_SIZE for i, a in enumerate(starts) for b in starts[:i]):
             break
     return starts
 
@@ -121,7 +117,7 @@ def _read_keys(path: Path) -> dict[str, str]:
 def results_file(result: BattleResult) -> str:
     """The text that Robocode's `-results` option writes."""
     lines = [f"Results for {result.rounds} round{'s' * (result.rounds > 1)}"]
-    rows = [("Robot Name", "    Total Score    ", *_COLUMNS, " 1sts ", " 2nds ", " 3rds ")]
+    rows: list[tuple[str, ...]] = [("Robot Name", "    Total Score    ", *_COLUMNS, " 1sts ", " 2nds ", " 3rds ")]
     for row in sorted(result.results, key=lambda row: -row.score):
         percent = f" ({row.share:.0f}%)" if any(other.score for other in result.results) else ""
         points = row.survival, row.last_survivor_bonus, row.bullet_damage, row.bullet_bonus

@@ -27,9 +27,7 @@ class Catalog:
     """
 
     def __init__(self, folders: Sequence[Path] = (), robocode: Installation | str | None = None) -> None:
-        folders = folders or [
-            Path(name) for name in os.environ.get("QBOT_ROBOTS", "").split(os.pathsep) if name
-        ]
+        folders = folders or [Path(name) for name in os.environ.get("QBOT_ROBOTS", "").split(os.pathsep) if name]
         for folder in folders:
             if not folder.is_dir():
                 raise InputError(f"The robots folder {folder} does not exist. Name a folder of jars.")
@@ -52,9 +50,7 @@ class Catalog:
                 raise fault
         near = _near(name, [*self.names(), *others])
         hint = f"Did you mean {' or '.join(near)}? Otherwise add" if near else "Add"
-        raise InputError(
-            f"No robot is called {name}. {hint} its jar with `qbot robots add`, or use --robots DIR."
-        )
+        raise InputError(f"No robot is called {name}. {hint} its jar with `qbot robots add`, or use --robots DIR.")
 
     def names(self) -> list[str]:
         """Every robot that `find` knows, with its version."""
@@ -78,10 +74,7 @@ class Catalog:
     def _loose(self, classname: str) -> Iterable[JavaRobot]:
         if all(part.isidentifier() for part in classname.split(".")):
             for folder in self._folders:
-                if (
-                    folder != self._robocode.robots
-                    and (folder / f"{classname.replace('.', '/')}.class").is_file()
-                ):
+                if folder != self._robocode.robots and (folder / f"{classname.replace('.', '/')}.class").is_file():
                     yield from package_classes(folder)
         yield from self._samples
 

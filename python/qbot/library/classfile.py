@@ -27,10 +27,7 @@ _CONSTANT_SIZES = {
 }
 _ROBOT_TYPES = frozenset(
     [f"robocode.{kind}Robot" for kind in ("", "Advanced", "Junior", "Team", "RateControl")]
-    + [
-        f"robocode.robotinterfaces.I{kind}Robot"
-        for kind in ("Basic", "Advanced", "Junior", "Team", "Interactive")
-    ]
+    + [f"robocode.robotinterfaces.I{kind}Robot" for kind in ("Basic", "Advanced", "Junior", "Team", "Interactive")]
 )
 
 

@@ -46,18 +46,19 @@ def package_classes(folder: Path) -> list[JavaRobot]:
     return _store(folder, _classes(files), files)
 
 
-def _package_source(source: Path, robocode: Installation) -> list[JavaRobot]:
-    source = source.absolute()
+def source_tree(source: Path) -> tuple[Path, list[Path]]:
+    """The root of a Java source's packages, and the files that it may use."""
     declared = _PACKAGE.search(_text(source))
     folders = tuple(declared[1].split(".")) if declared else ()
     if folders and source.parent.parts[-len(folders) :] == folders:
         top = source.parents[len(folders) - 1]
-        root, files = top.parent, _files_under(top)
-    else:
-        root, files = (
-            source.parent,
-            [source, *source.parent.glob("*.java"), *source.parent.glob("*.properties")],
-        )
+        return top.parent, _files_under(top)
+    return source.parent, [source, *source.parent.glob("*.java"), *source.parent.glob("*.properties")]
+
+
+def _package_source(source: Path, robocode: Installation) -> list[JavaRobot]:
+    source = source.absolute()
+    root, files = source_tree(source)
     sources = [source, *(file for file in files if file.suffix == ".java")]
     robots = _store(source, _compile(root, sources, [source], robocode), files)
     return [robot for robot in robots if robot.classname.rpartition(".")[2] == source.stem] or robots
@@ -69,9 +70,7 @@ def _is_uncompiled(source: Path) -> bool:
     return not compiled.exists() or source.stat().st_mtime > compiled.stat().st_mtime + 2
 
 
-def _compile(
-    root: Path, sources: Sequence[Path], wanted: Sequence[Path], robocode: Installation
-) -> dict[str, bytes]:
+def _compile(root: Path, sources: Sequence[Path], wanted: Sequence[Path], robocode: Installation) -> dict[str, bytes]:
     """Compiles `wanted`, and whichever other `sources` they use."""
     with tempfile.TemporaryDirectory(prefix="qbot-") as scratch:
         tree, out = Path(scratch, "sources"), Path(scratch, "classes")
@@ -110,9 +109,7 @@ def _classes(files: Iterable[Path]) -> dict[str, bytes]:
 def _store(origin: Path, entries: dict[str, bytes], files: Sequence[Path]) -> list[JavaRobot]:
     robots = robots_among(entries)
     if not robots:
-        raise InputError(
-            f"{origin} holds no robot. A robot is a public class that extends one of Robocode's."
-        )
+        raise InputError(f"{origin} holds no robot. A robot is a public class that extends one of Robocode's.")
     extras = [file for file in files if file.suffix == ".properties" or file.parent.suffix == ".data"]
     for classname in robots:
         stem = classname.replace(".", "/")

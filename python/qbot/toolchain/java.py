@@ -35,9 +35,7 @@ class Jdk:
     def tool(self, name: str) -> str:
         return str(self.home / "bin" / name)
 
-    def compile(
-        self, sources: Sequence[Path], class_path: Sequence[Path], out: Path, *options: str
-    ) -> str | None:
+    def compile(self, sources: Sequence[Path], class_path: Sequence[Path], out: Path, *options: str) -> str | None:
         """Returns the compiler's complaint, or None if it had none."""
         command = [
             self.tool("javac"),
@@ -90,13 +88,9 @@ def fetch_jdk() -> Jdk:
 
     print(f"No JDK from 11 to 19 is installed. Fetching JDK {PREFERRED}, once.", file=sys.stderr)
     try:
-        home = cjdk.java_home(
-            version=str(PREFERRED), cache_dir=cache_folder() / "jdk", progress=sys.stderr.isatty()
-        )
+        home = cjdk.java_home(version=str(PREFERRED), cache_dir=cache_folder() / "jdk", progress=sys.stderr.isatty())
     except cjdk.CjdkError as error:
-        raise EngineError(
-            f"No usable Java is installed, and none could be fetched: {error}\n{REMEDY}"
-        ) from error
+        raise EngineError(f"No usable Java is installed, and none could be fetched: {error}\n{REMEDY}") from error
     if jdk := _jdk_at(home):
         return jdk
     raise EngineError(f"The Java fetched to {home} is not a whole JDK. Delete it, or: {REMEDY}")

@@ -18,9 +18,7 @@ def fetch_jars(checksums: Mapping[str, str], folder: Path, remedy: str) -> None:
     mirror = os.environ.get("QBOT_MAVEN", "").rstrip("/")
     print(f"Fetching {', '.join(name.split(':', 1)[1] for name in checksums)}, once.", file=sys.stderr)
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
-        maven = MavenContext(
-            repo_cache=Path(scratch), remote_repos={"mirror": mirror} if mirror else None, timeout=30
-        )
+        maven = MavenContext(repo_cache=Path(scratch), remote_repos={"mirror": mirror} if mirror else None, timeout=30)
         for coordinates, checksum in checksums.items():
             group, artifact, version = coordinates.split(":")
             try:
@@ -31,7 +29,5 @@ def fetch_jars(checksums: Mapping[str, str], folder: Path, remedy: str) -> None:
                     f"connect, or set QBOT_MAVEN to a mirror. {remedy}"
                 ) from error
             if hashlib.sha256(jar.read_bytes()).hexdigest() != checksum:
-                raise EngineError(
-                    f"The download of {coordinates} has the wrong checksum and was dropped. {remedy}"
-                )
+                raise EngineError(f"The download of {coordinates} has the wrong checksum and was dropped. {remedy}")
             shutil.move(jar, folder / f"{artifact}-{version}.jar")

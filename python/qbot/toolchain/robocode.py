@@ -10,6 +10,7 @@ from qbot.errors import InputError
 from qbot.files import cache_folder, digest, made_once
 from qbot.toolchain.maven import fetch_jars
 
+DEBIAN_VERSION = "1.9.3.9"
 MAVEN_VERSION = "1.9.4.7"
 _MAVEN_JARS = {
     "net.sf.robocode:robocode.api:1.9.4.7": "083a7a4373ae159904b498e476827d3671f820aadfd6fefbe1a8a096f13d7fa8",
@@ -59,9 +60,7 @@ class Installation:
         return made_once(self._folder(), self._gather)
 
     def _folder(self) -> Path:
-        stamps = [
-            f"{jar} {jar.stat().st_size} {jar.stat().st_mtime_ns}" for jar in self._originals().values()
-        ]
+        stamps = [f"{jar} {jar.stat().st_size} {int(jar.stat().st_mtime)}" for jar in self._originals().values()]
         return cache_folder() / "engines" / f"{self.version}-{digest(map(os.fsencode, stamps))[:8]}"
 
     def _originals(self) -> dict[str, Path]:
@@ -70,9 +69,7 @@ class Installation:
         names = [f"robocode.{module}-{self.version}.jar" for module in (*_MODULES, "ui")]
         jars = {name: self.libs / name for name in names}
         jars[f"robocode.api-{self.version}.jar"] = self.libs / "robocode.jar"
-        jars["picocontainer.jar"] = max(
-            self.libs.glob("picocontainer*.jar"), default=self.libs / "picocontainer.jar"
-        )
+        jars["picocontainer.jar"] = max(self.libs.glob("picocontainer*.jar"), default=self.libs / "picocontainer.jar")
         if missing := [jar.name for jar in jars.values() if not jar.is_file()]:
             raise InputError(f"The Robocode in {self.libs} lacks {', '.join(missing)}. Install it again.")
         return jars
@@ -99,12 +96,10 @@ def find_robocode(choice: str | os.PathLike[str] | None = None) -> Installation:
     if found is None:
         raise InputError(
             f"{choice} is not a Robocode that Qbot can use. Name a folder that holds libs/robocode.jar, "
-            f"or the version {MAVEN_VERSION}, or 1.9.3.9 after `apt-get install robocode`."
+            f"or the version {MAVEN_VERSION}, or {DEBIAN_VERSION} after `apt-get install robocode`."
         )
     if not found.version.startswith("1.9."):
-        raise InputError(
-            f"{home} holds Robocode {found.version}. Qbot needs 1.9: later ones may run with no sandbox."
-        )
+        raise InputError(f"{home} holds Robocode {found.version}. Qbot needs 1.9: later ones may run with no sandbox.")
     return found
 
 
@@ -115,9 +110,7 @@ def default_version() -> str:
 def kotlin_jar() -> Path:
     """Kotlin's library, which a few robots need. Fetched when the first of them fights."""
     remedy = "A robot in this battle is written in Kotlin and cannot run without it."
-    folder = made_once(
-        cache_folder() / "engines" / "kotlin-2.2.21", lambda to: fetch_jars(_KOTLIN_JAR, to, remedy)
-    )
+    folder = made_once(cache_folder() / "engines" / "kotlin-2.2.21", lambda to: fetch_jars(_KOTLIN_JAR, to, remedy))
     return next(folder.glob("*.jar"))
 
 
@@ -130,6 +123,4 @@ def _installed(libs: Path, home: Path) -> Installation | None:
 
 def version_order(version: str) -> list[tuple[int, str]]:
     """Sorts 1.10 after 1.9, and 3.83c after 3.83."""
-    return [
-        (int(part), "") if part.isdecimal() else (-1, part) for part in re.findall(r"\d+|[^\d.]+", version)
-    ]
+    return [(int(part), "") if part.isdecimal() else (-1, part) for part in re.findall(r"\d+|[^\d.]+", version)]

@@ -32,18 +32,12 @@ def build_bridge(jdk: Jdk, robocode: Installation) -> Bridge:
         out = folder / "classes"
         sources = [file for file in files if file.suffix == ".java"]
         class_path = [robocode.class_path()[0], py4j]
-        if complaint := jdk.compile(
-            sources, class_path, out, "--release", str(USABLE[0]), "-XDstringConcat=inline"
-        ):
-            raise EngineError(
-                f"The bridge does not compile against Robocode {robocode.version}:\n{complaint}"
-            )
+        if complaint := jdk.compile(sources, class_path, out, "--release", str(USABLE[0]), "-XDstringConcat=inline"):
+            raise EngineError(f"The bridge does not compile against Robocode {robocode.version}:\n{complaint}")
         shutil.copy(roots[1] / "qbot/robot/Qbot.properties", out / "qbot/robot")
         # Jars, since a folder on the class path would be read on a robot's thread and get the robot banned.
         for part in ("host", "robot"):
-            entries = {
-                f"qbot/{part}/{file.name}": file.read_bytes() for file in (out / "qbot" / part).iterdir()
-            }
+            entries = {f"qbot/{part}/{file.name}": file.read_bytes() for file in (out / "qbot" / part).iterdir()}
             (folder / f"{part}.jar").write_bytes(pack_entries(entries))
         shutil.rmtree(out)
 

@@ -123,11 +123,7 @@ class RobocodeEngine(Engine):
         self._link = self._jvm = None
 
     def _stage_all(self, robots: Sequence[JavaRobot]) -> list[Staged]:
-        if (
-            self._jvm is None
-            or (self._link and self._jvm.process.poll() is not None)
-            or not self._jvm.stop.alive
-        ):
+        if self._jvm is None or (self._link and self._jvm.process.poll() is not None) or not self._jvm.stop.alive:
             self._retire()
             self._launch()
         staged = []
@@ -155,9 +151,7 @@ class RobocodeEngine(Engine):
             (folder / "nanoseconds").write_text(str(numbers(link.call(wire.MEASURE_CPU)[0])[0]))
 
         machine = digest([f"{platform.node()} {self._jdk.version} {self.version}".encode()])
-        return float(
-            (made_once(cache_folder() / "turn-limit" / machine, measure) / "nanoseconds").read_text()
-        )
+        return float((made_once(cache_folder() / "turn-limit" / machine, measure) / "nanoseconds").read_text())
 
     def _after_battle(self, link: Link, battle: RobocodeBattle) -> None:
         self._battle = None

@@ -84,9 +84,7 @@ class Jvm:
         """Waits until the host listens."""
         self._announced.wait(_START_SECONDS)
         if not self._port:
-            raise EngineError(
-                f"Robocode did not start. {self.post_mortem()}\nCommand: {shlex.join(self.command)}"
-            )
+            raise EngineError(f"Robocode did not start. {self.post_mortem()}\nCommand: {shlex.join(self.command)}")
         return self._port[0]
 
     def post_mortem(self) -> str:

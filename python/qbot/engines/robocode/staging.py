@@ -28,7 +28,7 @@ class Stage:
 
     def add(self, robot: JavaRobot) -> Staged:
         key = robot.digest, robot.classname
-        self._staged[key] = self._staged.pop(key, None) or self._repack(robot)
+        self._staged[key] = self._staged.pop(key) if key in self._staged else self._repack(robot)
         if len(self._staged) > _KEPT:
             self._staged.pop(next(iter(self._staged))).jar.unlink()
         return self._staged[key]
@@ -54,9 +54,7 @@ class Stage:
         self._count += 1
         jar = self._folder / f"{self._count}.jar"
         jar.write_bytes(pack_entries(entries))
-        return Staged(
-            jar, any(b"kotlin/jvm/" in data for name, data in entries.items() if name.endswith(".class"))
-        )
+        return Staged(jar, any(b"kotlin/jvm/" in data for name, data in entries.items() if name.endswith(".class")))
 
 
 def _is_harmless(name: str) -> bool:
