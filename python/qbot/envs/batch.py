@@ -18,7 +18,7 @@ from qbot.engines.engine import Engine
 from qbot.engines.sim.compiling import bind
 from qbot.engines.sim.engine import snapshot_of
 from qbot.engines.sim.partner_names import PARTNERS, partner_number
-from qbot.engines.sim.state import SEAT, Arenas, fixed_starts, new_arenas, new_scratch, records
+from qbot.engines.sim.state import GROUP, SEAT, Arenas, fixed_starts, new_arenas, new_scratch, records
 from qbot.envs.batch_kernel import PLAYING, has_nan, step_duels
 from qbot.envs.match import NO_ROUND, RENDERING, choose_sides, duel_spec, following_seed, require_count
 from qbot.envs.picture import draw
@@ -89,7 +89,8 @@ class DuelBatch(_Vector):
         self._parts = [
             bind(
                 step_duels,
-                Arenas(*arenas[:3], *new_scratch(2, arenas.bullets.shape[1])),
+                Arenas(*arenas[:3], *new_scratch(num_envs, 2, arenas.bullets.shape[1])),
+                np.zeros(GROUP, np.int64),
                 *shared,
                 max_episode_steps or -1,
                 *rows,

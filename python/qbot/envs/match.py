@@ -170,7 +170,7 @@ class Match:
         battle, brain = self.battle, self._brain
         if self._renders:
             self._last_picture = battle.snapshot()
-        while brain and self._brains_view:
+        while brain and brain.plays_on and self._brains_view:
             self._turn([Command()])
         self.results = battle.end_round()
         if brain:

@@ -11,7 +11,7 @@ from qbot.engines.sim.orders import Orders
 from qbot.engines.sim.state import records
 from qbot.errors import InputError
 from qbot.game import events as ev
-from qbot.game.geometry import relative_angle, rough_direction
+from qbot.game.geometry import project, relative_angle, rough_direction
 from qbot.game.physics import bullet_damage
 from qbot.game.results import RoundResult
 from qbot.game.rules import GUN_TURN_RATE, MAX_FIREPOWER, MAX_TURN_RATE, MAX_VELOCITY, RADAR_TURN_RATE, START_GUN_HEAT
@@ -30,13 +30,13 @@ POINTS_PER_REWARD = 100.0
 _FIRST_OF_THE_ENEMY, _FEATURE_COUNT = FEATURES.index("freshness"), len(FEATURES)
 _MOST_ENERGY, _MOST_DAMAGE = 200.0, 16.0
 
-Status = tuple[float, float, float, float, float, float, float, float, float, float, float]
-"""Our time, x, y, heading and its sine and cosine, velocity, energy, gun heading, gun heat and radar heading."""
+Status = tuple[float, float, float, float, float, float, float, float, float, float]
+"""Our time, x, y, the heading's sine and cosine, velocity, energy, gun heading, gun heat and radar heading."""
 Scan = tuple[float, float, float, float, float]
-"""The enemy's energy, bearing, distance, heading and velocity."""
+"""The enemy's energy, x and y, and its velocity along each."""
 News = tuple[float, float, float]
 """This turn's bullet damage dealt and taken, and 1 if we hit a wall or a robot."""
-NO_SCAN = (0.0, 0.0, -1.0, 0.0, 0.0)
+NO_SCAN = (-1.0, 0.0, 0.0, 0.0, 0.0)
 
 
 class Memory:
@@ -50,6 +50,8 @@ class Memory:
     velocity_y: float
     energy: float
     energy_drop: float
+    diagonal: float
+    """Of the field."""
     paid: float
     """Points that have been given as reward."""
 
@@ -95,26 +97,28 @@ def _clip(value: float) -> float:
 @hot
 def observe(memory: Memory, width: float, height: float, status: Status, scan: Scan, news: News, out: Any) -> float:
     """Fills `out` with the `FEATURES`, and returns the turn's reward. Time 0 wipes the memory."""
-    time, x, y, heading, sine, cosine, velocity, energy, gun_heading, gun_heat, radar_heading = status
+    time, x, y, sine, cosine, velocity, energy, gun_heading, gun_heat, radar_heading = status
     dealt, taken, bumped = news
     if time == 0.0:
-        memory.seen_at, memory.paid = -1.0, 0.0
+        memory.seen_at, memory.paid, memory.diagonal = -1.0, 0.0, math.sqrt(width * width + height * height)
     memory.paid += dealt - taken
     out[0], out[1], out[2], out[3] = 2.0 * x / width - 1.0, 2.0 * y / height - 1.0, sine, cosine
     out[4], out[5] = velocity * (1 / MAX_VELOCITY), _clip(energy * (1 / _MOST_ENERGY))
     out[6], out[7] = gun_heat * (1 / START_GUN_HEAT), gun_heat == 0.0
     out[8], out[9], out[10] = _clip(dealt * (1 / _MOST_DAMAGE)), _clip(taken * (1 / _MOST_DAMAGE)), bumped
-    if scan[2] >= 0.0:
-        _remember(memory, time, x, y, heading, scan)
+    if scan[0] >= 0.0:
+        memory.energy_drop = memory.energy - scan[0] if memory.seen_at >= 0.0 else 0.0
+        memory.energy, memory.x, memory.y, memory.velocity_x, memory.velocity_y = scan
+        memory.seen_at = time
     if memory.seen_at < 0.0:
         for feature in range(_FIRST_OF_THE_ENEMY, _FEATURE_COUNT):
             out[feature] = 0.0
     else:
         dx, dy = memory.x - x, memory.y - y
         distance = max(math.sqrt(dx * dx + dy * dy), 1e-9)
-        towards, east, north = rough_direction(dx, dy), dx / distance, dy / distance
+        towards, east, north = rough_direction(dx, dy), dx * (1.0 / distance), dy * (1.0 / distance)
         gun, radar = relative_angle(towards - gun_heading), relative_angle(towards - radar_heading)
-        out[11], out[12] = 1.0 / (1.0 + time - memory.seen_at), distance / math.sqrt(width * width + height * height)
+        out[11], out[12] = 1.0 / (1.0 + time - memory.seen_at), distance / memory.diagonal
         out[13], out[14] = east * cosine - north * sine, east * sine + north * cosine
         out[15], out[16] = gun * (1 / math.pi), _clip(gun * (1 / GUN_TURN_RATE))
         out[17], out[18] = radar * (1 / math.pi), _clip(radar * (1 / RADAR_TURN_RATE))
@@ -122,15 +126,6 @@ def observe(memory: Memory, width: float, height: float, status: Status, scan: S
         out[21] = (memory.velocity_x * north - memory.velocity_y * east) * (1 / MAX_VELOCITY)
         out[22] = (memory.velocity_x * east + memory.velocity_y * north) * (-1 / MAX_VELOCITY)
     return (dealt - taken) / POINTS_PER_REWARD
-
-
-@hot
-def _remember(memory: Memory, time: float, x: float, y: float, heading: float, scan: Scan) -> None:
-    energy, bearing, distance, enemy_heading, velocity = scan
-    memory.energy_drop = memory.energy - energy if memory.seen_at >= 0.0 else 0.0
-    memory.seen_at, memory.energy = time, energy
-    memory.x, memory.y = x + distance * math.sin(heading + bearing), y + distance * math.cos(heading + bearing)
-    memory.velocity_x, memory.velocity_y = velocity * math.sin(enemy_heading), velocity * math.cos(enemy_heading)
 
 
 @kernel
@@ -149,9 +144,11 @@ class Senses:
 
     def __init__(self, width: float, height: float) -> None:
         self._memory = records(Memory, 1)
-        examples = (0.0,) * 11, NO_SCAN, (0.0,) * 3, np.empty(_FEATURE_COUNT, np.float32)
+        examples = (0.0,) * 10, NO_SCAN, (0.0,) * 3, np.empty(_FEATURE_COUNT, np.float32)
         self._observe = bind(_observe_one, self._memory, float(width), float(height), later=examples)
-        self.command(np.zeros(len(ACTIONS)))  # compiles now rather than in mid-turn
+        # These compile now rather than in mid-turn.
+        self.command(np.zeros(len(ACTIONS)))
+        project(0.0, 0.0, 0.0, 0.0)
 
     def observe(self, obs: Observation) -> tuple[Any, float]:
         """The features and the reward. Call it on every turn from time 0."""
@@ -163,9 +160,12 @@ class Senses:
                 taken += bullet_damage(event.bullet.power)
             elif type(event) in (ev.HitWall, ev.HitRobot):
                 bumped = 1.0
-        status = (float(obs.time), *obs[2:5], math.sin(obs.heading), math.cos(obs.heading), *obs[5:10])
+        status = (float(obs.time), obs.x, obs.y, math.sin(obs.heading), math.cos(obs.heading), *obs[5:10])
         features = np.empty(_FEATURE_COUNT, np.float32)
-        scan = obs.scans[0][2:7] if obs.scans else NO_SCAN
+        scan = NO_SCAN
+        for seen in obs.scans:
+            place = project(obs.x, obs.y, obs.heading + seen.bearing, seen.distance)
+            scan = (seen.energy, *place, *project(0.0, 0.0, seen.heading, seen.velocity))
         return features, self._observe(status, scan, (dealt, taken, bumped), features)
 
     def observe_last(self, obs: Observation | None, result: RoundResult) -> tuple[Any, float]:

@@ -44,8 +44,8 @@ def rough_direction(dx: float, dy: float) -> float:
     slope = min(across, along) / max(across, along, 1e-300)
     square = slope * slope
     # Hastings's polynomial for the arctangent on [0, 1].
-    tail = 0.180141 + square * (-0.085133 + square * 0.0208351)
-    angle = slope * (0.999866 + square * (-0.3302995 + square * tail))
+    tail = 0.180141 - 0.085133 * square + 0.0208351 * (square * square)
+    angle = slope * (0.999866 - 0.3302995 * square) + slope * (square * square) * tail
     angle = math.pi / 2 - angle if across > along else angle
     return math.copysign(math.pi - angle if dy < 0.0 else angle, dx)
 

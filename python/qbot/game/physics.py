@@ -46,12 +46,11 @@ def next_velocity(velocity: float, distance: float, max_velocity: float) -> floa
     sign = -1.0 if distance < 0.0 else 1.0
     velocity *= sign
     goal = min(_speed_that_stops_in(distance * sign), max_velocity)
-    if velocity >= 0.0:
-        return sign * max(velocity - DECELERATION, min(goal, velocity + ACCELERATION))
-    # Reversing: the part of the turn that braking leaves over goes into speeding up.
-    braking = -velocity / DECELERATION
-    change = min(1.0, braking) * DECELERATION + max(0.0, 1.0 - braking) * ACCELERATION
-    return sign * max(velocity - ACCELERATION, min(goal, velocity + change))
+    # When reversing, the part of the turn that braking leaves over goes into speeding up.
+    braking = min(max(-velocity / DECELERATION, 0.0), 1.0)
+    gain = braking * DECELERATION + (1.0 - braking) * ACCELERATION
+    loss = DECELERATION if velocity >= 0.0 else ACCELERATION
+    return sign * max(velocity - loss, min(goal, velocity + gain))
 
 
 @kernel

@@ -5,13 +5,17 @@ import math
 from qbot.engines.frames import BULLET_FIRED, BULLET_HIT, BULLET_HIT_BULLET, BULLET_MISSED, HIT_BY_BULLET
 from qbot.engines.sim.boxes import crosses_box
 from qbot.engines.sim.compiling import cold, hot
-from qbot.engines.sim.java_random import shuffle, skip_shuffle
+from qbot.engines.sim.hints import keep_scalar
+from qbot.engines.sim.java_random import shuffle, skip_draws, skip_shuffle
 from qbot.engines.sim.ledger import kill, post, set_energy, spend
-from qbot.engines.sim.state import BULLET_EXPLOSION_TURNS, FLYING, SPENT, Arena, Bullet, Robot
-from qbot.game.geometry import relative_angle
+from qbot.engines.sim.state import BULLET_EXPLOSION_TURNS, FLYING, SPENT, Arena, Bullet, Field, Robot
+from qbot.game.geometry import project, relative_angle
 from qbot.game.physics import bullet_damage, bullet_refund, bullet_speed, gun_heat
+from qbot.game.rules import HALF_ROBOT, MAX_VELOCITY
 
 BULLET_RADIUS = 3.0
+LONGEST_STEP = 20.0
+BOX_LAG = MAX_VELOCITY + 1.0
 KILL_BONUS = 0.2
 
 
@@ -38,41 +42,95 @@ def fire(arena: Arena, place: int) -> None:
     bullet.x = bullet.last_x = robot.x
     bullet.y = bullet.last_y = robot.y
     bullet.heading, bullet.power = robot.gun_heading, power
-    bullet.step_x = bullet_speed(power) * math.sin(robot.gun_heading)
-    bullet.step_y = bullet_speed(power) * math.cos(robot.gun_heading)
+    bullet.step_x, bullet.step_y = project(0.0, 0.0, bullet.heading, bullet_speed(power))
+    flight = min(
+        _turns_to_wall(bullet.x, bullet.step_x, field.width), _turns_to_wall(bullet.y, bullet.step_y, field.height)
+    )
+    bullet.clear_of_walls_until = field.time + flight
     bullet.owner, bullet.number, bullet.fuse = place, robot.shots, FLYING
     post(arena, place, BULLET_FIRED).bullet = field.bullet_count
     field.bullet_count += 1
+    field.quiet_until = 0
+
+
+@hot
+def _turns_to_wall(at: float, step: float, size: float) -> float:
+    """A little too few, never too many."""
+    return (size / 2 - BULLET_RADIUS + math.copysign(1.0, step) * (size / 2 - at)) / (abs(step) + 0.001)
 
 
 @hot
 def update_bullets(arena: Arena) -> None:
     field = arena.field
     count = field.bullet_count
+    if count == 0:
+        return
+    if field.time >= field.quiet_until:
+        field.quiet_until = field.time + _quiet_turns(arena)
+    if field.time < field.quiet_until and skip_draws(field, count - 1 + count * (len(arena.robots) + count - 2)):
+        # Most turns are like this, and then the order cannot matter.
+        for index in range(count):
+            _advance(arena.bullets[index])
+        return
     shuffle(field, arena.order, count)
     for turn in range(count):
         index = arena.order[turn]
         bullet = arena.bullets[index]
+        _advance(bullet)
         if bullet.fuse == FLYING:
-            _fly(arena, index)
+            _look_for_hits(arena, index)
         else:
             skip_shuffle(field, len(arena.robots))
             skip_shuffle(field, field.bullet_count - field.spent_count)
-            bullet.fuse -= 1
             field.spent_count += bullet.fuse == SPENT
 
 
 @hot
-def _fly(arena: Arena, index: int) -> None:
-    field, bullet = arena.field, arena.bullets[index]
+def _quiet_turns(arena: Arena) -> int:
+    """For how many turns, this one included, no bullet can touch anything and no explosion ends."""
+    keep_scalar()
+    field, bullets = arena.field, arena.bullets
+    turns, shooters = math.inf, 0
+    for index in range(field.bullet_count):
+        bullet = bullets[index]
+        free = bullet.clear_of_walls_until - field.time
+        for place in range(len(arena.robots)):
+            robot = arena.robots[place]
+            gap = max(abs(bullet.x - robot.x), abs(bullet.y - robot.y)) - HALF_ROBOT - BOX_LAG
+            free = min(free, gap * (1 / (LONGEST_STEP + MAX_VELOCITY)) if place != bullet.owner else math.inf)
+        flying = bullet.fuse == FLYING
+        turns = min(turns, free if flying else bullet.fuse - 1.0)
+        shooters |= int(flying) << bullet.owner
+    if turns >= 1.0 and shooters & (shooters - 1):
+        for index in range(1, field.bullet_count):
+            one = bullets[index]
+            for other in range(index):
+                two = bullets[other]
+                opposed = (one.owner != two.owner) & (max(one.fuse, two.fuse) == FLYING)
+                gap = max(abs(one.x - two.x), abs(one.y - two.y))
+                turns = min(turns, gap * (1 / (2 * LONGEST_STEP)) if opposed else math.inf)
+    return int(turns)
+
+
+@hot
+def _advance(bullet: Bullet) -> None:
+    flying = bullet.fuse == FLYING
     bullet.last_x, bullet.last_y = bullet.x, bullet.y
-    bullet.x += bullet.step_x
-    bullet.y += bullet.step_y
-    at_wall = (
-        min(bullet.x, bullet.y) - BULLET_RADIUS <= 0.0
-        or bullet.x + BULLET_RADIUS >= field.width
-        or bullet.y + BULLET_RADIUS >= field.height
-    )
+    bullet.x += bullet.step_x * flying
+    bullet.y += bullet.step_y * flying
+    bullet.fuse -= not flying
+
+
+@hot
+def _at_wall(field: Field, x: float, y: float) -> bool:
+    return (min(x, y) <= BULLET_RADIUS) | (x + BULLET_RADIUS >= field.width) | (y + BULLET_RADIUS >= field.height)
+
+
+@hot
+def _look_for_hits(arena: Arena, index: int) -> None:
+    field, bullet = arena.field, arena.bullets[index]
+    at_wall = _at_wall(field, bullet.x, bullet.y)
+    keep_scalar()
     touches = False
     for place in range(len(arena.robots)):
         touches |= _hits_robot(bullet, arena.robots[place], place)
@@ -100,7 +158,9 @@ def _hits_bullet(bullet: Bullet, other: Bullet) -> bool:
     """Whether their latest steps cross. One that has yet to move this turn offers its step of the last."""
     apart_x, apart_y = other.last_x - bullet.last_x, other.last_y - bullet.last_y
     # One test rather than several, so that the processor can predict it.
-    near = (max(abs(apart_x), abs(apart_y)) <= 40.0) & (other.fuse == FLYING) & (other.owner != bullet.owner)
+    near = (
+        (max(abs(apart_x), abs(apart_y)) <= 2 * LONGEST_STEP) & (other.fuse == FLYING) & (other.owner != bullet.owner)
+    )
     if not near:
         return False
     dx, dy = bullet.x - bullet.last_x, bullet.y - bullet.last_y

@@ -64,7 +64,7 @@ class SimBattle(Battle):
         super().__init__(SimEngine.name, version, spec, names, seats)
         self._arenas = new_arenas(1, spec, partners, version)
         commands = np.tile(np.frombuffer(_NO_COMMAND), (len(seats), 1)).reshape(len(seats), COMMAND_SIZE)
-        frames = np.zeros((len(seats), STATUS_SIZE + 2 + LONGEST_EVENT * len(self._arenas.events)))
+        frames = np.zeros((len(seats), STATUS_SIZE + 2 + LONGEST_EVENT * self._arenas.events.shape[1]))
         starts = fixed_starts(spec, len(robots))
         self._advance = bind(advance, self._arenas, starts, commands, frames, later=(0, 0))
         # Memory views, because they are read and written several times quicker than arrays.

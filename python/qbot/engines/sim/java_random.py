@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from qbot.engines.sim.compiling import cold, hot
+from qbot.engines.sim.hints import keep_apart, keep_scalar
 from qbot.engines.sim.state import Field
 
 _MULTIPLIER, _INCREMENT, _MASK = 0x5DEECE66D, 11, 2**48 - 1
@@ -44,6 +45,7 @@ def next_double(field: Field) -> float:
 @hot
 def shuffle(field: Field, order: Any, count: int) -> None:
     """Puts 0 to `count` - 1 into `order`, shuffled."""
+    keep_scalar()
     for index in range(count):
         order[index] = index
     for bound in range(count, 1, -1):
@@ -54,14 +56,24 @@ def shuffle(field: Field, order: Any, count: int) -> None:
 @hot
 def skip_shuffle(field: Field, count: int) -> None:
     """Uses up the draws of a shuffle of `count` things, at least one."""
-    if field.drawn + count - 1 <= field.calm:
-        field.drawn += count - 1
-    else:
+    if not skip_draws(field, count - 1):
         _draw_shuffle(field, count)
+
+
+@hot
+def skip_draws(field: Field, draws: int) -> bool:
+    """Uses up that many draws of shuffles. Returns False, and uses none, if one might have been rejected."""
+    if field.drawn + draws > field.calm:
+        _start_block(field, _jump(field.seed, field.drawn))
+        if draws > field.calm:
+            return False
+    field.drawn += draws
+    return True
 
 
 @cold
 def _draw_shuffle(field: Field, count: int) -> None:
+    keep_apart()
     for bound in range(count, 1, -1):
         _next_int(field, bound)
 
@@ -86,14 +98,14 @@ def _next_state(field: Field) -> int:
 
 @cold
 def _start_block(field: Field, state: int) -> None:
-    highest = 0
-    for draws in range(1, _BLOCK + 1):
-        highest = max(highest, _jump(state, draws))
-    field.seed, field.drawn = state, 0
-    field.calm = _BLOCK if highest < _RISKY_STATE else 0
+    keep_apart()
+    calm = _BLOCK
+    for draws in range(_BLOCK):
+        calm = min(calm, draws if _jump(state, draws + 1) >= _RISKY_STATE else _BLOCK)
+    field.seed, field.drawn, field.calm = state, 0, calm
 
 
 @hot
 def _jump(state: int, draws: int) -> int:
-    at = np.uint32(draws)
+    at = np.uint64(draws)
     return ((int(_FACTORS[at]) * int(state) & _MASK) + int(_TERMS[at])) & _MASK

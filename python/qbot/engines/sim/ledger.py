@@ -52,6 +52,7 @@ def kill(arena: Arena, place: int) -> None:
     post(arena, place, DEATH)
     arena.bullets[field.bullet_count].fuse = ROBOT_EXPLOSION_TURNS
     field.bullet_count += 1
+    field.quiet_until = 0
 
 
 @cold

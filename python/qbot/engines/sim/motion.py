@@ -12,22 +12,29 @@ from qbot.engines.sim.ledger import kill, post, set_energy, spend
 from qbot.engines.sim.state import Arena, Robot
 from qbot.game.geometry import absolute_angle, direction, relative_angle
 from qbot.game.physics import braking_distance, next_velocity, turn_rate, wall_damage
-from qbot.game.rules import GUN_TURN_RATE, HALF_ROBOT, RADAR_TURN_RATE, RAM_DAMAGE
+from qbot.game.rules import GUN_TURN_RATE, HALF_ROBOT, MAX_VELOCITY, RADAR_TURN_RATE, RAM_DAMAGE, ROBOT_SIZE
 
 NEAR = 1e-5
 RIGHT_ANGLE = math.pi / 2
 RAM_POINTS = 1.2
 RAM_KILL_BONUS = 0.3
 ZAP = 0.1
+OUT_OF_REACH = ROBOT_SIZE + 2 * MAX_VELOCITY + 1.0
 
 
 @hot
 def move_robots(arena: Arena) -> None:
     field, robots = arena.field, arena.robots
     zapping = field.inactive_turns > field.inactivity_time
-    shuffle(field, arena.order, len(robots))
+    # Of two robots that cannot meet or die, it does not matter which moves first.
+    apart = max(abs(robots[0].x - robots[1].x), abs(robots[0].y - robots[1].y)) > OUT_OF_REACH
+    shuffled = len(robots) > 2 or zapping or not apart
+    if shuffled:
+        shuffle(field, arena.order, len(robots))
+    else:
+        skip_shuffle(field, len(robots))
     for turn in range(len(robots)):
-        place = arena.order[turn]
+        place = arena.order[turn] if shuffled else turn
         if robots[place].alive:
             _move(arena, place)
             if zapping:

@@ -7,7 +7,7 @@ from qbot.engines.sim.compiling import hot
 from qbot.engines.sim.orders import Orders, obey
 from qbot.engines.sim.partner_names import PARTNERS
 from qbot.engines.sim.state import Arena, Field, Robot
-from qbot.game.geometry import relative_angle
+from qbot.game.geometry import relative_angle, rough_direction
 from qbot.game.rules import HALF_ROBOT, MAX_FIREPOWER, MAX_VELOCITY
 
 SITTING_DUCK, WALLS, SPIN_BOT, RAM_FIRE, TRACKER = range(len(PARTNERS))
@@ -31,7 +31,8 @@ def think(arena: Arena, place: int) -> None:
     for index in range(arena.field.event_count):
         event = arena.events[index]
         if event.to == place and event.kind == SCANNED_ROBOT and event.amount < seen[1]:
-            seen = (robot.heading + event.bearing, event.amount, arena.robots[event.other].energy)
+            other = arena.robots[event.other]
+            seen = (rough_direction(other.x - robot.x, other.y - robot.y), event.amount, other.energy)
         bumped |= (event.to == place) & (event.kind == HIT_ROBOT)
     if robot.partner == WALLS:
         orders = _walls(arena.field, robot, seen)

@@ -11,9 +11,9 @@ from qbot.engines.sim.state import Arena, Robot
 from qbot.game.geometry import absolute_angle, relative_angle, rough_direction
 from qbot.game.rules import HALF_ROBOT, RADAR_RANGE, ROBOT_SIZE
 
-# Seen from `_CLOSE` or farther, a box reaches more than `_SURELY_IN` and less than `_SURELY_OUT` pixels
-# along the circle through its centre, with room for the error of `rough_direction`.
-_CLOSE, _SURELY_IN, _SURELY_OUT = 60.0, 17.5, 27.0
+# Seen from a distance d above `_CLOSE`, a box covers more than `_HALF_SIDE` pixels of the circle through its
+# centre, to either side, and less than `_HALF_DIAGONAL` + `_BULGE` / d. Both allow for `rough_direction`.
+_CLOSE, _HALF_SIDE, _HALF_DIAGONAL, _BULGE = 30.0, 17.9, 25.5, 160.0
 
 
 @hot
@@ -32,7 +32,6 @@ def scan_all(arena: Arena) -> None:
                     dx, dy = arena.robots[other].x - robot.x, arena.robots[other].y - robot.y
                     event = post(arena, place, SCANNED_ROBOT)
                     event.other, event.amount = other, math.sqrt(dx * dx + dy * dy)
-                    event.bearing = relative_angle(math.atan2(dx, dy) - robot.heading)
 
 
 @hot
@@ -52,9 +51,9 @@ def _sees(robot: Robot, target: Robot) -> bool:
     distance = math.sqrt(dx * dx + dy * dy)
     off_middle = abs(relative_angle(rough_direction(dx, dy) - robot.last_radar_heading - sweep / 2))
     outside = (off_middle - abs(sweep) / 2) * distance
-    if _CLOSE < distance < RADAR_RANGE and not _SURELY_IN <= outside <= _SURELY_OUT:
-        return outside < _SURELY_IN
-    return _sector_touches(robot, sweep, target)
+    if distance > _CLOSE and (outside - _HALF_DIAGONAL) * distance > _BULGE:
+        return False
+    return (_CLOSE < distance < RADAR_RANGE and outside < _HALF_SIDE) or _sector_touches(robot, sweep, target)
 
 
 @cold

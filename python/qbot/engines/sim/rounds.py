@@ -3,6 +3,8 @@
 import math
 from typing import Any
 
+import numpy as np
+
 from qbot.engines.frames import BATTLE_ENDED, ROUND_ENDED, WIN
 from qbot.engines.sim.boxes import boxes_overlap, place_box
 from qbot.engines.sim.bullets import drop_spent, fire, update_bullets
@@ -12,7 +14,7 @@ from qbot.engines.sim.ledger import mourn, post
 from qbot.engines.sim.motion import face, move_robots
 from qbot.engines.sim.partners import think
 from qbot.engines.sim.radar import scan_all
-from qbot.engines.sim.state import SEAT, Arena, Arenas, Field, Robot
+from qbot.engines.sim.state import GROUP, SEAT, Arena, Arenas, Field, Robot
 from qbot.game.rules import MAX_TURN_RATE, MAX_VELOCITY, ROBOT_SIZE, START_ENERGY, START_GUN_HEAT
 from qbot.jit import inlined
 
@@ -25,7 +27,8 @@ LAST_SURVIVOR_POINTS = 10.0
 @inlined  # Numba cannot return a tuple that holds a record
 def arena_at(arenas: Arenas, row: int) -> Arena:
     fields, robots, bullets, events, order, picks = arenas
-    return Arena(fields[row], robots[row], bullets[row], events, order, picks)
+    at = np.uint64(row)  # spares the checks for a negative index
+    return Arena(fields[at], robots[at], bullets[at], events[np.uint64(row % GROUP)], order, picks)
 
 
 @cold
@@ -75,14 +78,31 @@ def _make_ready(robot: Robot, heading: float) -> None:
 
 
 @hot
-def play_turn(arena: Arena) -> None:
-    """Seats must have had their orders. Afterwards the arena holds the turn's events."""
+def play_turn(arenas: Arenas, rows: Any) -> None:
+    """Plays a turn in each of `rows`, whose seats have had their orders. The arenas then hold its events.
+
+    One phase is done everywhere before the next, so that the processor can overlap the arenas' arithmetic.
+    """
+    for row in rows:
+        _fire_guns(arena_at(arenas, row))
+    for row in rows:
+        update_bullets(arena_at(arenas, row))
+    for row in rows:
+        move_robots(arena_at(arenas, row))
+    for row in rows:
+        scan_all(arena_at(arenas, row))
+    for row in rows:
+        _close_turn(arena_at(arenas, row))
+
+
+@hot
+def _fire_guns(arena: Arena) -> None:
     field, robots = arena.field, arena.robots
     field.event_count = field.death_count = 0
     if field.spent_count:
         drop_spent(arena)
     # A halted robot's last order stands, so it fires again whenever its gun has cooled.
-    halted = is_halted(field)
+    halted = is_halted(field, field.time)
     field.time += 1
     for place in range(len(robots)):
         robot = robots[place]
@@ -91,23 +111,25 @@ def play_turn(arena: Arena) -> None:
                 fire(arena, place)
             if not halted:
                 robot.firepower = 0.0
-    update_bullets(arena)
-    move_robots(arena)
-    scan_all(arena)
+
+
+@hot
+def _close_turn(arena: Arena) -> None:
+    field = arena.field
     if field.death_count:
         mourn(arena)
         if field.alive_count <= 1 and not field.decided_at:
             _decide(arena)
     field.inactive_turns += 1
-    skip_shuffle(field, len(robots))
-    if not halted:
+    skip_shuffle(field, len(arena.robots))
+    if not is_halted(field, field.time - 1):
         _let_partners_think(arena)
 
 
 @hot
-def is_halted(field: Field) -> bool:
-    """Whether the robots have had their last observation."""
-    return field.decided_at > 0 and field.time >= field.decided_at + TURNS_UNTIL_HALT
+def is_halted(field: Field, time: int) -> bool:
+    """Whether the robots have had their last observation by `time`."""
+    return field.decided_at > 0 and time >= field.decided_at + TURNS_UNTIL_HALT
 
 
 @hot

@@ -9,6 +9,7 @@ from qbot.engines.sim.compiling import cold, entry, hot
 from qbot.engines.sim.orders import limit_turn_rate, obey, obey_flags
 from qbot.engines.sim.rounds import arena_at, is_halted, is_over, play_turn, start_round
 from qbot.engines.sim.state import SEAT, Arena, Arenas, Event
+from qbot.game.geometry import direction, relative_angle
 
 LONGEST_EVENT = 14
 
@@ -44,10 +45,10 @@ def advance(arenas: Arenas, starts: Any, commands: Any, frames: Any, seed: int, 
     if turns == 0:
         start_round(arena, seed, starts)
     for _ in range(max(turns, 1)):
-        halted = turns > 0 and is_halted(arena.field)
+        halted = turns > 0 and is_halted(arena.field, arena.field.time)
         if turns > 0 and not is_over(arena.field):
             _take_commands(arena, commands, frames)
-            play_turn(arena)
+            play_turn(arenas, (0,))
         _write_frames(arena, frames, halted)
         if is_over(arena.field):
             return True
@@ -117,8 +118,9 @@ def _write_event(arena: Arena, event: Event, frame: Any, at: int) -> int:
     frame[at], frame[at + 1] = kind, arena.field.time
     at += 2
     if kind == f.SCANNED_ROBOT:
-        seen = arena.robots[event.other]
-        at = _put(frame, at, (other, seen.energy, event.bearing, event.amount, seen.heading, seen.velocity))
+        robot, seen = arena.robots[event.to], arena.robots[event.other]
+        bearing = relative_angle(direction(robot.x, robot.y, seen.x, seen.y) - robot.heading)
+        at = _put(frame, at, (other, seen.energy, bearing, event.amount, seen.heading, seen.velocity))
         frame[at] = 0.0  # the simulator has no sentries
         return at + 1
     if kind == f.HIT_ROBOT:

@@ -15,6 +15,9 @@ from qbot.game.spec import MAX_ROBOTS, BattleSpec
 SEAT = -1
 """The `partner` of a robot whose commands come from Python."""
 
+GROUP = 32
+"""The most neighbouring arenas that can play a turn together."""
+
 BULLET_EXPLOSION_TURNS = 17
 ROBOT_EXPLOSION_TURNS = 71
 
@@ -38,6 +41,8 @@ class Field:
     bullet_count: int
     """How many of the arena's bullets are in use, the spent ones of this turn included."""
     spent_count: int
+    quiet_until: int
+    """Before this turn, bullets only fly on and explosions only burn down."""
     event_count: int
     death_count: int
     """Of this turn."""
@@ -114,6 +119,7 @@ class Bullet:
     step_y: float
     heading: float
     power: float
+    clear_of_walls_until: float
     number: Annotated[int, "i4"]
     owner: Annotated[int, "i2"]
     fuse: Annotated[int, "i2"]
@@ -132,6 +138,7 @@ class Event:
     """A robot's place, or for colliding bullets the other bullet's index."""
     bullet: int
     bearing: float
+    """A scan has none: it is worked out only for a brain."""
     amount: float
     """The distance of a scan; the other robot's energy after a hit or a ram."""
     my_fault: bool
@@ -151,7 +158,7 @@ class Arena(NamedTuple):
 
 
 class Arenas(NamedTuple):
-    """The arrays behind any number of arenas: the first three have a row for each, the rest are shared."""
+    """The arrays behind any number of arenas: the first three have a row for each, and the rest are reused."""
 
     fields: Any
     robots: Any
@@ -181,14 +188,18 @@ def new_arenas(count: int, spec: BattleSpec, partners: list[int], version: str) 
     robots = records(Robot, count, len(partners))
     robots["partner"] = partners
     bullets = len(partners) * _most_bullets_of_a_robot(spec)
-    return Arenas(fields, robots, records(Bullet, count, bullets), *new_scratch(len(partners), bullets))
+    return Arenas(fields, robots, records(Bullet, count, bullets), *new_scratch(count, len(partners), bullets))
 
 
-def new_scratch(robots: int, bullets: int) -> tuple[Any, Any, Any]:
+def new_scratch(count: int, robots: int, bullets: int) -> tuple[Any, Any, Any]:
     """The shared arrays of `Arenas`. Each thread needs its own."""
     # A bullet causes two events at most. A robot hears of each other's death and scans it, and has a few more.
     most_events = 2 * bullets + robots * (2 * robots + 8)
-    return records(Event, most_events), np.zeros(most_events, np.int64), np.zeros(most_events, np.int64)
+    return (
+        records(Event, min(count, GROUP), most_events),
+        np.zeros(most_events, np.int64),
+        np.zeros(most_events, np.int64),
+    )
 
 
 def fixed_starts(spec: BattleSpec, robots: int) -> Any:
