@@ -5,6 +5,7 @@ from pathlib import Path
 from qbot.errors import InputError
 
 BUILT_IN = {
+    "champion": "qbot.brains.champion:Champion",
     "thesis": "qbot.brains.thesis:ThesisBrain",
 }
 """Named as text, so that only the brain in use is imported."""

@@ -127,6 +127,12 @@ class Incoming(Tracker):
             low, high = sorted(math.atan(tangent) / forecast.frame[3] for tangent in threat.covered)
             watched = (low, high) if threat.covered != NOTHING else (0.0, 0.0)
             self.record.note(bullet is not None, chance_by_luck(wave.distance, wave.escape))
+        elif (
+            forecast.situation[at.SPEED] == 0
+            and abs(forecast.situation[at.WAY + 2]) < 0.01
+            and self.forecaster.seen > 2
+        ):
+            return  # Blocks by a shield would drown out all that tells how it aims at a moving robot.
         self.forecaster.settle(forecast, watched, factor, factor)
         if bullet:
             for other in self.threats:

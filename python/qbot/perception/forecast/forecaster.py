@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from qbot.game.rules import HALF_ROBOT
 from qbot.perception.forecast import experts, memory, mixture, simple_guns
 from qbot.perception.forecast import layout as at
 from qbot.perception.forecast.layout import BINS, EXPERTS, RING, Doubles, Floats, Frame
@@ -12,6 +13,9 @@ from qbot.perception.forecast.network import Weights
 from qbot.perception.forecast.situation import describe
 from qbot.perception.steering import Field
 
+EDGES = np.arange(BINS + 1) / at.PER_FACTOR - at.WIDEST
+WIDTHS = np.array([[-1.25], [-0.7], [0.7], [1.25]])
+"""A robot covers between these many of its half-widths: its box is square, and moves as the wave crosses."""
 CAPACITIES = (24_000, 3_000, 1_000)
 
 # What a bin passes on to its neighbour. Simulated guns are sharp, and sparse memories need the most blur.
@@ -35,6 +39,13 @@ class Forecast:
 
     def factor(self, heading: float) -> float:
         return math.remainder(heading - self.frame[2], math.tau) / self.frame[3]
+
+    def hit_chances(self, factors: Doubles, distance: float) -> Doubles:
+        """For each guess factor, the chance that the outcome is within a robot's width of it."""
+        half = math.atan2(HALF_ROBOT, distance) / abs(self.frame[3])
+        sums = np.interp(factors + half * WIDTHS, EDGES, np.concatenate(([0.0], self.chances.cumsum())))
+        chances: Doubles = 0.7 * (sums[3] - sums[0]) + 0.3 * (sums[2] - sums[1])
+        return chances
 
 
 class Forecaster:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from qbot.learning.models import Model, load_model, save_model
 from qbot.perception.forecast.layout import BINS, SITUATION, Floats
 from qbot.perception.forecast.mixture import CONTEXT, INPUTS, MIXTURE
 
@@ -15,13 +16,12 @@ SUMMARY, FIRST, SECOND = 48, 32, 16
 
 
 class Weights(NamedTuple):
-    """The same two layers score every bin. A summary of the context shifts the first, and the scores."""
+    """The same two layers score every bin. A summary of the context shifts the first."""
 
     scales: Floats
     summary: Floats
     summary_bias: Floats
     gate: Floats
-    prior: Floats
     first: Floats
     place: Floats
     second: Floats
@@ -40,7 +40,6 @@ class Weights(NamedTuple):
             drawn(CONTEXT, SUMMARY),
             np.zeros(SUMMARY, np.float32),
             drawn(SUMMARY, FIRST),
-            np.zeros((SUMMARY, BINS), np.float32),
             drawn(INPUTS, FIRST),
             np.outer(np.linspace(-1, 1, BINS), drawn(1, FIRST) / 2).astype(np.float32),
             drawn(FIRST, SECOND),
@@ -56,7 +55,7 @@ class Weights(NamedTuple):
         first += (summary @ self.gate)[:, None]
         first = np.maximum(first, 0, out=first).reshape(-1, FIRST)
         second = np.maximum(first @ self.second + self.second_bias, 0)
-        scores = (second @ self.score).reshape(-1, BINS) + summary @ self.prior + inputs[..., MIXTURE]
+        scores = (second @ self.score).reshape(-1, BINS) + inputs[..., MIXTURE]
         odds = np.exp(scores - scores.max(axis=1, keepdims=True))
         return summary, first, second, odds / odds.sum(axis=1, keepdims=True)
 
@@ -64,7 +63,8 @@ class Weights(NamedTuple):
 @cache
 def shipped(name: str) -> Weights:
     """The weights called "aim" or "dodge"."""
-    if not (SHIPPED / f"{name}.npz").exists():
-        return Weights.blank(np.random.default_rng(0))
-    with np.load(SHIPPED / f"{name}.npz") as arrays:
-        return Weights(*(arrays[field] for field in Weights._fields))
+    return Weights(**load_model(SHIPPED / f"{name}.npz").arrays)
+
+
+def save_weights(weights: Weights, path: Path) -> None:
+    save_model(Model("forecaster", {}, weights._asdict()), path)

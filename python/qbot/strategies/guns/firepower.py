@@ -57,4 +57,4 @@ def best_power(
         theirs = turns * their_hits * their_damage * (1 + KILL_BONUS * (1 - win)) + SURVIVAL * (1 - win)
         if (1 - share) * ours - share * theirs > most:
             best, most = power, (1 - share) * ours - share * theirs
-    return min(best, killing_power(them[0]))
+    return best

@@ -6,43 +6,31 @@ import numpy as np
 from numpy.random import Generator
 
 from qbot.game.physics import bullet_damage
-from qbot.game.rules import GUN_TURN_RATE, HALF_ROBOT, MIN_FIREPOWER
+from qbot.game.rules import GUN_TURN_RATE, MAX_FIREPOWER, MIN_FIREPOWER
 from qbot.perception import Enemy, View
 from qbot.perception.duel import Incoming, Outgoing, ray
 from qbot.perception.forecast.forecaster import Forecast
-from qbot.perception.forecast.layout import BINS, PER_FACTOR, WIDEST, Doubles
 from qbot.perception.steering import advance
-from qbot.strategies.guns.firepower import best_power
+from qbot.strategies.guns.firepower import best_power, killing_power
 from qbot.strategies.planning.planner import Planner
 from qbot.strategies.strategy import Aim, Drive, Gun
 
-EDGES = np.arange(BINS + 1) / PER_FACTOR - WIDEST
 FACTORS = np.linspace(-1.05, 1.05, 85)
-WIDTHS = np.array([[-1.25], [-0.7], [0.7], [1.25]])
-"""A robot covers between these many of its half-widths: its box is square, and moves as the wave crosses."""
 RESERVE = 0.2
 """The energy that we never fire."""
-
-
-def hit_chances(forecast: Forecast, factors: Doubles, distance: float) -> Doubles:
-    """The chance of a hit for a shot at each guess factor."""
-    half = math.atan2(HALF_ROBOT, distance) / abs(forecast.frame[3])
-    sums = np.interp(factors + half * WIDTHS, EDGES, np.concatenate(([0.0], forecast.chances.cumsum())))
-    chances: Doubles = 0.7 * (sums[3] - sums[0]) + 0.3 * (sums[2] - sums[1])
-    return chances
 
 
 class ForecastGun(Gun):
     """Fires where the forecast puts the enemy, with the firepower that promises the best share of the score.
 
     Beside `PathSurfing` it trades some of its chance to hit for a bullet that shades our path; `shade` is
-    how much that counts. No two shots are aimed quite alike, so they cannot be shielded against.
+    how much that counts. `powers` are the least and the most that it should choose. No two shots are aimed quite alike, so they cannot be shielded against.
     """
 
     name = "forecast"
 
-    def __init__(self, shade: float = 1.0, most_power: float = 3.0) -> None:
-        self.shade, self.most_power = shade, most_power
+    def __init__(self, shade: float = 1.0, powers: tuple[float, float] = (MIN_FIREPOWER, MAX_FIREPOWER)) -> None:
+        self.shade, self.powers = shade, powers
 
     def start_battle(self, view: View, rng: Generator) -> None:
         self._rng = rng
@@ -50,7 +38,7 @@ class ForecastGun(Gun):
         self._log = self._ours.log
         self._power = best_power((1.0, 1.0), (1.0, 1.0), 1.0, 100.0, 0.1, 0.5)
         advance((0.0, 0.0, 0.0, 0.0), 0.0, 0.0, 0.0, self._log.field)
-        bullet_damage(1.0)
+        bullet_damage(killing_power(1.0))
 
     def start_round(self) -> None:
         self._aimed_at, self._lead = -2, 0.0
@@ -63,14 +51,15 @@ class ForecastGun(Gun):
     def power(self, view: View, enemy: Enemy) -> float:
         us, them = (view.obs.energy, self._ours.record.skill(1.6)), (enemy.pose.energy, self._theirs.record.skill(0.7))
         power = best_power(us, them, enemy.power, max(view.distance, 40.0), view.rules.gun_cooling_rate, self._share())
-        return min(power, self.most_power, view.obs.energy - RESERVE)
+        power = min(max(power, min(self.powers[0], view.obs.energy / 15)), self.powers[1])
+        return min(power, killing_power(enemy.pose.energy), view.obs.energy - RESERVE)
 
     def heading(self, view: View, enemy: Enemy, power: float) -> float:
         if self._log.age < 0 or enemy.pose.energy == 0:
             return view.bearing
         forecast = self._forecast(view.obs.x, view.obs.y, power)
         return forecast.frame[2] + forecast.frame[3] * float(
-            FACTORS[hit_chances(forecast, FACTORS, view.distance).argmax()]
+            FACTORS[forecast.hit_chances(FACTORS, view.distance).argmax()]
         )
 
     def aim(self, view: View, drive: Drive) -> Aim:
@@ -108,7 +97,7 @@ class ForecastGun(Gun):
         # A hit of ours is worth less than one of theirs, the more so the further ahead we are.
         share = self._share()
         worth = bullet_damage(self._power) / 10 * min(0.2 + (1 - share) / share, 1.0)
-        values = worth * hit_chances(forecast, factors, view.distance)
+        values = worth * forecast.hit_chances(factors, view.distance)
         shading = self.shade and planner.time == obs.time and self._theirs.threats
         if shading:
             values -= self.shade * planner.shaded_costs((x, y, obs.time + 1.0, speed), obs.gun_heading + turns)

@@ -62,12 +62,11 @@ def gradients(weights: Weights, inputs: Floats, context: Floats, truth: Floats) 
     by_first = (by_second @ weights.second.T) * (first > 0)
     by_place = by_first.reshape(-1, BINS, FIRST)
     by_gate = by_place.sum(axis=1)
-    by_summary = (by_gate @ weights.gate.T + by_score @ weights.prior.T) * (summary > 0)
+    by_summary = (by_gate @ weights.gate.T) * (summary > 0)
     return [
         context.T @ by_summary,
         by_summary.sum(axis=0),
         summary.T @ by_gate,
-        summary.T @ by_score,
         inputs.reshape(-1, INPUTS).T @ by_first,
         by_place.sum(axis=0),
         first.T @ by_second,
@@ -77,10 +76,10 @@ def gradients(weights: Weights, inputs: Floats, context: Floats, truth: Floats) 
 
 
 def fit_network(weights: Weights, inputs: Floats, context: Floats, truth: Floats, steps: int, rng: Generator) -> None:
-    adam = Adam(weights[1:], 0.004, steps, 0.1)
+    adam = Adam(weights[1:], 0.004, steps, 0.6)
     for batch in batches(len(truth), steps, rng):
         # A robot can be told from others by its experts' record. Noise keeps the network from learning it by heart.
-        blurred = context[batch] + 0.12 * rng.standard_normal(context[batch].shape, np.float32) * _NOISY
+        blurred = context[batch] + 0.4 * rng.standard_normal(context[batch].shape, np.float32) * _NOISY
         adam.descend(gradients(weights, inputs[batch], blurred, truth[batch]))
 
 
