@@ -18,6 +18,8 @@ print(*p['dependencies'], *p['optional-dependencies']['cluster'], sep='\n')" >/t
  && /opt/venv/bin/pip install --no-cache-dir -r /tmp/requirements \
  && /opt/venv/bin/pip uninstall -y pip setuptools \
  && find /opt/venv -type d -name tests -prune -exec rm -r {} + \
+ && find /opt/venv/lib/*/site-packages/llvmlite /opt/venv/lib/*/site-packages/fontTools -name "*.so" -exec strip {} + \
+ && find /opt/venv -name "*.c" -path "*/fontTools/*" -delete \
  && echo /opt/qbot/python >/opt/venv/lib/python3.11/site-packages/qbot.pth \
  && mv /opt/venv /image/opt/
 
@@ -26,13 +28,17 @@ RUN apt-get update \
  && apt-get install -y --no-install-recommends ca-certificates libfreetype6 libharfbuzz0b python3 \
  && rm -rf /var/lib/apt/lists/* /var/cache/apt \
  && install -d -o 1000 -g 1000 /work
-COPY --from=tools /image/ /
+WORKDIR /work
+LABEL org.opencontainers.image.title=qbot
+ENTRYPOINT ["qbot"]
+CMD ["--help"]
 # 1.9.3.9 is Debian's; 1.9.4.7 is fetched from Maven Central.
 ARG ROBOCODE_VERSION=1.9.3.9
 # Kernels are compiled for a generic processor, so that their cache is warm on any machine.
 ENV PATH=/opt/qbot/docker/bin:/opt/venv/bin:/opt/java/bin:/usr/bin:/bin \
     HOME=/tmp USER=qbot LANG=C.UTF-8 NUMBA_CPU_NAME=generic MPLCONFIGDIR=/var/cache/qbot/matplotlib \
     QBOT_CACHE=/var/cache/qbot QBOT_JAVA_HOME=/opt/java QBOT_LIBRARY=/opt/robots ROBOCODE_HOME=$ROBOCODE_VERSION
+COPY --from=tools /image/ /
 # .dockerignore keeps this to the sources.
 COPY . /opt/qbot/
 RUN chmod -R a+rX /opt/qbot && chmod a+x /opt/qbot/docker/bin/qbot \
@@ -43,10 +49,6 @@ RUN chmod -R a+rX /opt/qbot && chmod a+x /opt/qbot/docker/bin/qbot \
  && chmod -R a+rwX /var/cache/qbot
 # Volumes stay writable under a read-only root.
 VOLUME ["/tmp", "/var/cache/qbot"]
-WORKDIR /work
-LABEL org.opencontainers.image.title=qbot
-ENTRYPOINT ["qbot"]
-CMD ["--help"]
 
 # Adds opponents, so that a CI job downloads nothing: the jars and participants lists in docker/panel/.
 FROM qbot AS repository

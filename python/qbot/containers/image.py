@@ -13,9 +13,13 @@ from qbot.files import bundled, digest
 
 def ensure_image(client: Any, robocode: str) -> str:
     """The tag of an image with that Robocode version. Tags go by content, so a stale image is never used."""
+    from docker.errors import NotFound
+
     sources = build_context()
     tag = f"qbot:{robocode}-{digest(part for name, data in sources.items() for part in (name.encode(), data))[:12]}"
-    if not any(f"/{known}".endswith(f"/{tag}") for image in client.images.list() for known in image.tags):
+    try:
+        client.api.inspect_image(tag)
+    except NotFound:
         print(f"Building the image {tag}. The first build takes a few minutes.", file=sys.stderr)
         build(client, sources, tag, "qbot", robocode)
     return tag
