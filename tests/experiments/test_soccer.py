@@ -72,3 +72,13 @@ def test_the_command(qbot, tmp_path, page):
     page.goto((tmp_path / results["page"]).as_uri())
     assert "a model of that server" in page.inner_text("main")
     assert page.evaluate("document.querySelector('img').naturalWidth") > 500
+
+
+def test_the_pitch_favours_neither_side():
+    one, mirrored, choices = Pitch(Still()), Pitch(Still()), Random(1)
+    for _ in range(300):
+        actions = choices.randrange(3), choices.randrange(3)
+        one.step(actions)
+        mirrored.step(actions[::-1])
+        assert one.ball.position == pytest.approx(-mirrored.ball.position, abs=1e-6)
+    assert one.ball.position

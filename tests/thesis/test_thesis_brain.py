@@ -98,15 +98,14 @@ def test_the_thesis_as_written():
     assert any(thoughts.waves for thoughts in diary.thoughts)
 
 
-@pytest.mark.parametrize("reward", ["score", "margin"])
-def test_paying_early_keeps_the_sum_and_leaves_only_the_last_hits_and_bonuses(reward):
-    brain = learner(reward=reward, gun="circular", movement="ram", interval="1", replay="0")
+@pytest.mark.parametrize("against", [0, 1.5])
+def test_paying_early_keeps_the_sum_and_leaves_only_the_last_hits_and_bonuses(against):
+    brain = learner(caution=str(against), gun="circular", movement="ram", interval="1", replay="0")
     for result, episode in zip(fight(brain, "sim.RamFire").results, brain.episodes, strict=True):
         ours, theirs = result.scores
-        against = reward == "margin"
         assert sum(step.reward for step in episode) == pytest.approx(ours.total - against * theirs.total)
         damage = ours.bullet_damage + ours.ram_damage - against * (theirs.bullet_damage + theirs.ram_damage)
-        assert sum(step.reward for step in episode[:-1]) == pytest.approx(damage, abs=18)
+        assert sum(step.reward for step in episode[:-1]) == pytest.approx(damage, abs=24)
 
 
 def test_a_fixed_strategy_leaves_the_rest_to_the_learner():

@@ -42,7 +42,7 @@ def command(
     epsilon: Annotated[str | None, _setting("A[..B]", "Epsilon-greedy exploration.")] = None,
     half_life: Annotated[str | None, _setting("ROUNDS", "Of the values that decay.")] = None,
     hidden: Annotated[str | None, _setting("N", "The network's hidden units.")] = None,
-    reward: Annotated[str | None, _setting("score|margin", "Our score, or our lead in score.")] = None,
+    caution: Annotated[str | None, _setting("X", "The reward is our score less X times theirs.")] = None,
     evaluations: Annotated[int | None, Option(help="After the one at the start. Default: up to 5; 0 for none.")] = None,
     evaluation_rounds: Annotated[int | None, Option(help="Default: a twentieth of --rounds.")] = None,
     plot: Annotated[Path | None, Option(metavar="FILE", help="The learning curve. Default: MODEL.curve.png.")] = None,
@@ -85,7 +85,7 @@ def command(
         "tau": tau,
         "epsilon": epsilon,
         "half_life": half_life,
-        "reward": reward,
+        "caution": caution,
     }
     trainee = Trainee.named(roster, robot, model, {key: text for key, text in settings.items() if text is not None})
     names = [*(opponents or ()), *(entry.name for entry in (load_panel(panel).entries if panel else ()))]

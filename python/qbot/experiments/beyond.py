@@ -15,13 +15,13 @@ from qbot.roster import Entrant
 from qbot.strategies.thesis import GUNS, MOVEMENTS
 from qbot.training.course import Course
 
-OPPONENTS = ("sim.Walls", "sim.SpinBot", "suh.nano.RammingC 1.00", "supersample.SuperTracker 1.0")
+OPPONENTS = ("sim.Walls", "sim.SpinBot", "suh.nano.RammingC 1.00", "bayen.UbaRamLT 1.0")
 THESIS_ROUNDS = 5000
 SPEED_UP = 5
 
-THESIS, TABLE, NETWORK, FOR_SCORE = "thesis", "default table", "default network", "table, reward=score"
+THESIS, TABLE, NETWORK, FOR_SCORE = "thesis", "default table", "default network", "network, caution=0"
 AS_IT_PLAYS, RANDOM, FIXED = "thesis, as it plays", "random choice", "best fixed pair"
-_FAST = {TABLE: {}, NETWORK: {"values": "network"}, FOR_SCORE: {"reward": "score"}}
+_FAST = {TABLE: {}, NETWORK: {"values": "network"}, FOR_SCORE: {"values": "network", "caution": "0"}}
 
 
 class Standing(NamedTuple):
@@ -122,7 +122,7 @@ def _section(comparisons: list[Comparison], measure: str, label: str) -> Section
     for name in comparisons[0].standings:
         table.append([name, *(str(Estimate.of(getattr(c.standings[name], measure))) for c in comparisons)])
     table.append(["which is", *(comparison.pair for comparison in comparisons)])
-    text = "The thesis's learner seeks its own score. The defaults seek a lead in score, which is what wins a battle."
+    text = "The thesis's learner seeks its own score. So does caution=0; the defaults also deny points to the opponent."
     return Section(f"beyond-{measure}", label, text, charts, table)
 
 

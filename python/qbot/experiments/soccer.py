@@ -42,7 +42,7 @@ class Series(NamedTuple):
 
     @property
     def lead(self) -> int:
-        return self.goals_for - self.goals_against
+        return _lead(self.matches)
 
 
 def play_series(greedy: float, seed: int, matches: int = MATCHES, cycles: int = CYCLES) -> Series:
@@ -80,6 +80,10 @@ def reproduce_soccer(seeds: range, advance: Callable[[], None] = lambda: None) -
         _claims(results),
         {"seed": seeds[0], "seeds": len(seeds), "experiments": [_json(*pair) for pair in results.items()]},
     )
+
+
+def _lead(matches: list[tuple[int, int]]) -> int:
+    return sum(ours - theirs for ours, theirs in matches)
 
 
 def _state(pitch: Pitch) -> State:
@@ -142,7 +146,9 @@ def _section(results: dict[float, list[Series]]) -> Section:
 
 
 def _claims(results: dict[float, list[Series]]) -> list[Claim]:
-    claims = [Claim.level("Two random players are level", _over_seeds(results[0], "lead"), "goals of lead")]
+    # With no learning, every match is a sample of its own.
+    level = Estimate.of(ours - theirs for series in results[0] for ours, theirs in series.matches)
+    claims = [Claim.level("Two random players are level", level, "goals of lead in a match")]
     for (low, before), (high, after) in pairwise(results.items()):
         for text, column, sign in (
             ("the learner's lead grows", "lead", 1),
@@ -151,6 +157,8 @@ def _claims(results: dict[float, list[Series]]) -> list[Claim]:
         ):
             change = Estimate.of_difference(*([sign * getattr(s, column) for s in runs] for runs in (after, before)))
             claims.append(Claim.positive(f"From {low:g} to {high:g}, {text}", change, "goals"))
+    late = Estimate.of(_lead(s.matches[MATCHES // 2 :]) - _lead(s.matches[: MATCHES // 2]) for s in results[0.2])
+    claims.append(Claim.positive("At 0.2 the lead grows from the first five matches to the last", late, "goals"))
     wins = [series.wins for series in results[max(results)]]
     verdict = "holds" if min(wins) == MATCHES else "fails"
     return [*claims, Claim("At 0.8 the learner wins every match", f"{sum(wins)} of {MATCHES * len(wins)}", verdict)]

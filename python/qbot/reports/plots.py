@@ -44,7 +44,7 @@ def draw(charts: Sequence[Chart], path: Path) -> None:
 
     columns = len(charts) if len(charts) <= _COLUMNS else 2
     rows = -(-len(charts) // columns)
-    figure = Figure(figsize=(max(4.8 * columns, 7), 3.7 * rows), dpi=110, layout="constrained")
+    figure = Figure(figsize=(max(4.8 * columns, 7), 4.0 * rows), dpi=110, layout="constrained")
     for place, chart in enumerate(charts, 1):
         axes = figure.add_subplot(rows, columns, place)
         for index, line in enumerate(chart.lines):
@@ -64,7 +64,8 @@ def draw(charts: Sequence[Chart], path: Path) -> None:
         axes.grid(alpha=0.25)
         axes.spines[["top", "right"]].set_visible(False)
         if len(chart.lines) > 1:
-            for label in axes.legend(fontsize=8, frameon=False).get_texts():
+            legend = axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.17), ncols=2, fontsize=8, frameon=False)
+            for label in legend.get_texts():
                 label.set_parse_math(False)
     with replacing(path) as file:
         figure.savefig(file, format=path.suffix[1:].lower())

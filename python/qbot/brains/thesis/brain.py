@@ -57,7 +57,7 @@ class ThesisBrain(LearningBrain):
         self.episodes = []
         self._mode = mode
         self._state: State | None = None
-        self._purse = Purse(options.reward == "margin", options.pay == "early")
+        self._purse = Purse(options.caution, options.pay == "early")
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, str]) -> Self:

@@ -9,10 +9,9 @@ from qbot.learning import settings as learning
 from qbot.learning.settings import Settings, check_keys, read_choice, read_number
 
 ANY = "any"
-REWARDS = ("score", "margin")
 PAYMENTS = ("end", "early")
 STRATEGY_KEYS = ("radar", "gun", "movement", "guns", "movements")
-KEYS = ("model", "preset", *STRATEGY_KEYS, "interval", "reward", "pay", *learning.KEYS)
+KEYS = ("model", "preset", *STRATEGY_KEYS, "interval", "caution", "pay", *learning.KEYS)
 
 PRESETS: dict[str, dict[str, str]] = {
     "thesis": {},  # the defaults of `Options` are the thesis's
@@ -21,7 +20,7 @@ PRESETS: dict[str, dict[str, str]] = {
         "replay": "8",
         "alpha": "0.2..0.01",
         "epsilon": "1..0.05",
-        "reward": "margin",
+        "caution": "3",  # at a share of 75%, a point conceded costs as much share as three scored bring
         "pay": "early",
     },
 }
@@ -40,8 +39,8 @@ class Options:
     """What the learner chooses from."""
     movements: str = "random+ram+wave-surfing+disabled"
     interval: int = INTERVAL
-    reward: str = "score"
-    """What a round earns in all: our "score", or the "margin" of it over the best opponent's."""
+    caution: float = 0.0
+    """A round's reward is our score, less the best opponent's times this."""
     pay: str = "end"
     """Whether all of the reward comes at the "end" of the round, or the points for damage come "early"."""
     learner: Settings = Settings()  # noqa: RUF009 (immutable)
@@ -63,7 +62,7 @@ class Options:
             guns=text.get("guns", self.guns).strip(),
             movements=text.get("movements", self.movements).strip(),
             interval=read_number("interval", text.get("interval", str(self.interval)), 1, 100_000, int),
-            reward=read_choice("reward", text.get("reward", self.reward), REWARDS),
+            caution=read_number("caution", text.get("caution", str(self.caution)), 0, 100),
             pay=read_choice("pay", text.get("pay", self.pay), PAYMENTS),
             learner=self.learner.changed({key: text[key] for key in learning.KEYS if key in text}),
         )

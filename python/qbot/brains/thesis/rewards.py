@@ -12,14 +12,14 @@ _damage = unwrap(physics.bullet_damage)  # uncompiled, since loading a kernel wo
 
 
 class Purse:
-    """Pays our score, less the best opponent's if `margin` is set.
+    """Pays our score, less the best opponent's times `caution`.
 
     With `early`, the points for each hit go to the choice that made it, and the end of the round pays only
     the rest. The sum is the same, so the best policy is too, but the learner can tell what earned what.
     """
 
-    def __init__(self, margin: bool, early: bool) -> None:
-        self._margin, self._early = margin, early
+    def __init__(self, caution: float, early: bool) -> None:
+        self._caution, self._early = caution, early
         self.start_round()
 
     def start_round(self) -> None:
@@ -30,9 +30,9 @@ class Purse:
             if type(event) is BulletHit:
                 self._earned += _damage(event.bullet.power)
             elif type(event) is HitByBullet:
-                self._earned -= self._margin * _damage(event.bullet.power)
+                self._earned -= self._caution * _damage(event.bullet.power)
             elif type(event) is HitRobot:
-                self._earned += 2 * RAM_DAMAGE * (1 if event.my_fault else -self._margin)
+                self._earned += 2 * RAM_DAMAGE * (1 if event.my_fault else -self._caution)
 
     def pay(self) -> float:
         """The reward for the choice that is ending."""
@@ -43,4 +43,4 @@ class Purse:
     def settle(self, result: RoundResult) -> float:
         """The reward for the last choice of the round."""
         theirs = max(score.total for place, score in enumerate(result.scores) if place != result.index)
-        return result.score - self._margin * theirs - self._paid
+        return result.score - self._caution * theirs - self._paid
