@@ -76,8 +76,8 @@ def require_writable(*paths: Path | None, keep: Iterable[Path | None] = ()) -> N
         target = path.resolve()
         if target in taken:
             raise InputError(f"{path} is named twice, and would be overwritten. Choose another name.")
-        if target.is_dir():
-            raise InputError(f"{path} is a folder. Name a file.")
+        if target.exists() and not target.is_file():
+            raise InputError(f"{path} is a {'folder' if target.is_dir() else 'device or pipe'}. Name a file.")
         if not (target.parent.is_dir() and os.access(target.parent, os.W_OK)):
             raise InputError(f"Cannot write {path}: the folder {target.parent} is missing or read-only.")
         taken.add(target)
