@@ -29,6 +29,7 @@ from qbot.game.spec import round_seed
 
 MAX_ENVS = 2_000_000
 _NO_ACTIONS = np.empty((0, len(ACTIONS)), np.float32)
+_MODES = [mode.value for mode in AutoresetMode]
 _Vector = VectorEnv[Any, Any, Any]
 
 
@@ -43,6 +44,8 @@ def make_duels(
     """A `DuelBatch` against a sparring partner; against any other opponent, ordinary environments side by side."""
     require_count("num_envs", num_envs, MAX_ENVS)
     require_count("threads", threads, 1024)
+    if autoreset_mode not in (*AutoresetMode, *_MODES):
+        raise InputError(f"There is no autoreset mode {autoreset_mode!r}. Use one of {', '.join(_MODES)}.")
     engine, opponent = choose_sides(engine, opponent)
     if engine == "sim" and opponent in PARTNERS:
         return DuelBatch(num_envs, opponent, AutoresetMode(autoreset_mode), threads, **settings)
@@ -69,16 +72,17 @@ class DuelBatch(_Vector):
         **settings: Any,
     ) -> None:
         """`robots` and `timeout` mean nothing here, and are taken so that one call serves both engines."""
-        require_count("max_episode_steps", max_episode_steps or 1)
+        if max_episode_steps is not None:
+            require_count("max_episode_steps", max_episode_steps)
         self.num_envs, self.render_mode = num_envs, render_mode
         self.metadata = RENDERING | {"autoreset_mode": autoreset_mode}
-        self.single_observation_space, self.single_action_space = observation_space(), action_space()
-        self.observation_space = batch_space(self.single_observation_space, num_envs)
-        self.action_space = batch_space(self.single_action_space, num_envs)
         self._mode = autoreset_mode
         self._spec = spec = duel_spec(settings, render_mode)
         version = Venue("sim", os.fspath(robocode) if robocode else None).version()
         self._arenas = arenas = new_arenas(num_envs, spec, [SEAT, partner_number(opponent)], version)
+        self.single_observation_space, self.single_action_space = observation_space(), action_space()
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.action_space = batch_space(self.single_action_space, num_envs)
         self._seeds = np.full(num_envs, PLAYING)
         self._outcomes = np.zeros((num_envs, 3))
         self._places: list[tuple[int, int]] = []

@@ -27,7 +27,8 @@ class SelfPlayEnv(ParallelEnv):  # type: ignore[misc]
         max_cycles: int | None = None,
         **settings: Any,
     ) -> None:
-        require_count("max_cycles", max_cycles or 1)
+        if max_cycles is not None:
+            require_count("max_cycles", max_cycles)
         self.render_mode, self.max_cycles = render_mode, max_cycles
         self.match = Match(engine, None, render_mode, **settings)
         self.engine = self.match.engine

@@ -89,10 +89,11 @@ class SimBattle(Battle):
         if not self._playing:
             raise EngineError("No round is in progress. Call start_round first.")
         frames = self._frames
-        for seat, command in enumerate(commands):
-            if command is not None and frames[seat][0] > 0:
+        for seat, frame in enumerate(frames):
+            if frame[0] > 0:
+                command = commands[seat]
                 self._commands[seat][:] = pack_command(command)
-                if self._console and command.say is not None:
+                if self._console and command and command.say is not None:
                     self._said[self.seats[seat]].append(f"{command.say}\n")
         self._advance(0, 1)
         if self._record:

@@ -5,6 +5,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
+from numba.core.types.misc import VarArg
 from numba.extending import lower_builtin, type_callable
 
 
@@ -26,7 +27,7 @@ def _compile_as(hint: Callable[..., None], typer: Callable[..., Any], emit: Call
         return context.get_dummy_value()
 
     type_callable(hint)(lambda _: typer)
-    lower_builtin(hint, types.VarArg(types.Any))(lower)
+    lower_builtin(hint, VarArg(types.Any))(lower)
 
 
 def _emit_prefetch(builder: Any, record: Any) -> None:

@@ -18,6 +18,7 @@ SEAT = -1
 GROUP = 32
 """The most neighbouring arenas that can play a turn together."""
 
+MOST_BULLET_BYTES = 8e9
 BULLET_EXPLOSION_TURNS = 17
 ROBOT_EXPLOSION_TURNS = 71
 
@@ -178,6 +179,13 @@ def records(layout: type, *shape: int) -> Any:
 def new_arenas(count: int, spec: BattleSpec, partners: list[int], version: str) -> Arenas:
     """Room for `count` battles under the physics of Robocode `version`. `partners` has `SEAT` for a seat."""
     release = release_of(version)
+    bullets = len(partners) * _most_bullets_of_a_robot(spec)
+    size = count * bullets * records(Bullet).itemsize
+    if size > MOST_BULLET_BYTES:
+        raise InputError(
+            f"{count:,} battles on this field would need {size / 1e9:.0f} GB for their bullets; the limit is "
+            f"{MOST_BULLET_BYTES / 1e9:.0f}. Use fewer, a smaller field or a lower gun cooling rate."
+        )
     fields = records(Field, count)
     fields["width"], fields["height"] = spec.width, spec.height
     fields["gun_cooling_rate"] = spec.gun_cooling_rate
@@ -187,7 +195,6 @@ def new_arenas(count: int, spec: BattleSpec, partners: list[int], version: str) 
     fields["sees_both_walls"] = release >= (1, 9, 4, 3)
     robots = records(Robot, count, len(partners))
     robots["partner"] = partners
-    bullets = len(partners) * _most_bullets_of_a_robot(spec)
     return Arenas(fields, robots, records(Bullet, count, bullets), *new_scratch(count, len(partners), bullets))
 
 

@@ -1,0 +1,65 @@
+"""The simulator against the real engine: live, and through recordings made by `benchmarks/parity.py --record`."""
+
+import lzma
+import os
+import secrets
+from pathlib import Path
+
+import pytest
+from parity import compare, happenings
+from transcripts import Mismatch, largest_gap, load, replay
+
+import qbot
+
+VERSIONS = ["1.9.3.9", "1.9.4.7"]
+
+
+def recording(version):
+    return load(Path(__file__).with_name(f"robocode-{version}.json.xz"))
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_recorded_rounds_replay_without_java(version):
+    rounds, shown = recording(version), set()
+    for expected in rounds:
+        assert largest_gap(expected, replay(qbot.Simulator(version), expected)) < 1e-7
+        shown |= set(happenings(expected))
+    assert shown >= {"BulletHitBullet", "HitRobot", "corner hits", "melee rounds", "rounds with no survivor"}
+
+
+@pytest.mark.parametrize(("version", "other"), [VERSIONS, VERSIONS[::-1]])
+def test_the_other_versions_physics_is_caught(version, other):
+    with pytest.raises(Mismatch, match=r"turn \d+"):
+        for expected in recording(version):
+            largest_gap(expected, replay(qbot.Simulator(other), expected))
+
+
+def test_a_small_error_in_a_late_turn_is_caught():
+    expected = recording(VERSIONS[0])[0]
+    picture = expected.pictures[-1]
+    nudged = picture._replace(robots=(picture.robots[0]._replace(x=picture.robots[0].x + 2e-6), *picture.robots[1:]))
+    with pytest.raises(Mismatch, match=r"robots\.0\.x"):
+        largest_gap(expected, expected._replace(pictures=[*expected.pictures[:-1], nudged]))
+
+
+def test_a_newer_recording_is_refused(tmp_path):
+    (tmp_path / "new").write_bytes(lzma.compress(b'{"format": 2}'))
+    with pytest.raises(ValueError, match="format 2"):
+        load(tmp_path / "new")
+
+
+def test_a_few_live_rounds_match(robocode_engine):
+    tally = compare(robocode_engine, turns=4000, seed=0, rounds=2)
+    assert (tally.unexplained, tally.trigonometry) == ([], [])
+    assert tally.counts["melee rounds"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("version", [None, "1.9.4.7"])
+def test_a_fresh_slice_matches(version):
+    """A failure names its seed; QBOT_PARITY_SEED repeats it."""
+    seed = int(os.environ.get("QBOT_PARITY_SEED") or secrets.randbits(30))
+    with qbot.Robocode(version) as robocode:
+        tally = compare(robocode, turns=20_000, seed=seed, rounds=3)
+    assert tally.unexplained == []
+    assert tally.turns >= 20_000
