@@ -2,10 +2,12 @@
 
 import math
 from dataclasses import dataclass
+from inspect import unwrap
 
 import numpy as np
 
 from qbot.game import events as ev
+from qbot.game import physics
 from qbot.game.rules import HALF_ROBOT, ROBOT_SIZE
 from qbot.perception.crossing import NOTHING, Ray, Span, touched
 from qbot.perception.forecast import layout as at
@@ -15,6 +17,8 @@ from qbot.perception.forecast.network import shipped
 from qbot.perception.track import Enemy
 from qbot.perception.view import Tracker, View
 from qbot.perception.waves import Wave
+
+_damage = unwrap(physics.bullet_damage)
 
 EVERYWHERE = (-WIDEST, WIDEST)
 
@@ -63,19 +67,26 @@ class Log(Tracker):
 class Marksmanship:
     """A gun's record in this battle. Bullets that met other bullets do not count."""
 
+    usual_skill: float
     shots: int = 0
     hits: int = 0
     luck: float = 0.0
     """The hits that random aim would have scored."""
+    damage: float = 0.0
+    distance: float = 450.0
+    """The mean over recent shots."""
 
-    def note(self, hit: bool, luck: float) -> None:
+    def note(self, hit: bool, power: float, distance: float, escape: float) -> None:
         self.shots += 1
         self.hits += hit
-        self.luck += luck
+        self.luck += chance_by_luck(distance, escape)
+        self.damage += hit * _damage(power)
+        self.distance += (distance - self.distance) / min(self.shots + 3, 100)
 
-    def skill(self, prior: float) -> float:
+    @property
+    def skill(self) -> float:
         """Hits for each one that luck would give."""
-        return (self.hits + 3 * prior) / (self.luck + 3)
+        return (self.hits + 4 * self.usual_skill) / (self.luck + 4)
 
 
 @dataclass(slots=True, eq=False)
@@ -94,7 +105,7 @@ class Incoming(Tracker):
     def __init__(self, view: View) -> None:
         self.log = view.tracker(Log)
         self.forecaster = Forecaster(self.log.rows, US, self.log.field, shipped("dodge"))
-        self.record = Marksmanship()
+        self.record = Marksmanship(0.8)
         self.threats: list[Threat] = []
         self.changed = False
         """Whether the threats or their forecasts changed on this turn."""
@@ -126,7 +137,7 @@ class Incoming(Tracker):
         if not any(type(event) is ev.BulletHitBullet and event.hit_bullet is bullet for event in view.obs.events):
             low, high = sorted(math.atan(tangent) / forecast.frame[3] for tangent in threat.covered)
             watched = (low, high) if threat.covered != NOTHING else (0.0, 0.0)
-            self.record.note(bullet is not None, chance_by_luck(wave.distance, wave.escape))
+            self.record.note(bullet is not None, wave.power, wave.distance, wave.escape)
         elif (
             forecast.situation[at.SPEED] == 0
             and abs(forecast.situation[at.WAY + 2]) < 0.01
@@ -161,7 +172,7 @@ class Outgoing(Tracker):
     def __init__(self, view: View) -> None:
         self.log = view.tracker(Log)
         self.forecaster = Forecaster(self.log.rows, THEM, self.log.field, shipped("aim"))
-        self.record = Marksmanship()
+        self.record = Marksmanship(1.6)
         self.start_round()
         warm_up(self.forecaster.weights)
 
@@ -209,7 +220,7 @@ class Outgoing(Tracker):
         self.shots.remove(shot)
         if shot.forecast:
             if shot.hit or math.isnan(shot.factor):
-                self.record.note(shot.hit, chance_by_luck(distance, shot.forecast.frame[3]))
+                self.record.note(shot.hit, shot.forecast.power, distance, shot.forecast.frame[3])
             self.forecaster.settle(shot.forecast, EVERYWHERE, shot.visit, shot.factor)
 
 

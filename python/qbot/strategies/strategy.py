@@ -7,6 +7,7 @@ from typing import NamedTuple
 from numpy.random import Generator
 
 from qbot.game.rules import HALF_ROBOT, MAX_VELOCITY, MIN_FIREPOWER
+from qbot.game.turn import Observation
 from qbot.perception import Enemy, View
 from qbot.perception.gun_waves import firepower
 
@@ -20,6 +21,12 @@ class Drive(NamedTuple):
     ahead: float = 0.0
     turn: float = 0.0
     max_velocity: float = MAX_VELOCITY
+
+    @classmethod
+    def towards(cls, obs: Observation, x: float, y: float) -> "Drive":
+        """Goes to a point, forwards or backwards. It slows through sharp turns, which would swing it wide."""
+        off = math.atan2(x - obs.x, y - obs.y) - obs.heading
+        return cls(math.hypot(x - obs.x, y - obs.y) * math.cos(off) ** 3, math.remainder(off, math.pi))
 
 
 class Aim(NamedTuple):

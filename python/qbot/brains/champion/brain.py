@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from qbot.brains.champion.modes import MODES, SEGMENTS, SHIELD, SIZES, SURF, make_modes, state_of
+from qbot.brains.champion.modes import MIRROR, MODES, SEGMENTS, SHIELD, SIZES, SURF, make_modes, state_of
 from qbot.brains.champion.values import AdditiveValues
 from qbot.brains.learner import LearningBrain, Mode
 from qbot.errors import InputError
@@ -23,6 +23,7 @@ from qbot.learning.models import Model, load_model
 from qbot.learning.problem import Problem, State
 from qbot.learning.settings import Settings, check_keys, read_choice, read_number
 from qbot.perception import View
+from qbot.perception.habits import Habits
 from qbot.strategies import Crew, Gun, Movement, Radar
 from qbot.strategies.guns.circular import CircularGun
 from qbot.strategies.movement.minimum_risk import MinimumRisk
@@ -44,6 +45,7 @@ class Champion(LearningBrain):
     """
 
     name = "champion"
+    plays_on = False
     segments = SEGMENTS
     choices: ClassVar = {"mode": MODES}  # type: ignore[misc]
 
@@ -87,7 +89,7 @@ class Champion(LearningBrain):
     def start_battle(self, rules: Rules, rng: np.random.Generator) -> None:
         self.agent.rng, for_strategies = rng.spawn(2)
         self.crew.start_battle(rules, for_strategies)
-        self._shield = self.crew.view.tracker(Shield)
+        self._shield, self._habits = self.crew.view.tracker(Shield), self.crew.view.tracker(Habits)
         # Both scores so far, as if a typical round had been played already.
         self._ours, self._theirs, self._rounds = 130.0, 15.0, 1
 
@@ -147,4 +149,4 @@ class Champion(LearningBrain):
         # What a trial teaches pays off in later rounds, which the values of one round cannot see.
         if self._policy == "learned" and self._shield.record.on_trial:
             return [SHIELD]
-        return list(range(len(MODES)))
+        return [mode for mode in range(len(MODES)) if mode != MIRROR or self._habits.mirrors]

@@ -8,22 +8,23 @@ from qbot.perception.duel import Incoming, Outgoing
 from qbot.perception.habits import Habits
 from qbot.strategies import Gun, Movement
 from qbot.strategies.guns.forecast import ForecastGun
+from qbot.strategies.guns.mirror import MirrorGun
 from qbot.strategies.movement.path_surfing import PathSurfing
 from qbot.strategies.shielding.shield import Shield, ShieldGun, ShieldMovement
 
-MODES = ("surf", "shield", "flatten", "near", "sparing", "heavy")
-SURF, SHIELD = 0, 1
+MODES = ("surf", "shield", "flatten", "near", "sparing", "heavy", "mirror")
+SURF, SHIELD, MIRROR = 0, 1, 6
 
 SEGMENTS = {
     "shield": ("untried", "poor", "fair", "good"),
-    "style": ("keeps away", "closes in", "rams"),
+    "style": ("keeps away", "closes in", "rams", "mirrors"),
     "their aim": ("poor", "fair", "good"),
     "our aim": ("poor", "fair", "good"),
     "energy lead": ("behind", "level", "ahead"),
     "their energy": ("to 25", "to 60", "to 99", "fresh"),
 }
 SIZES = tuple(len(names) for names in SEGMENTS.values())
-UNTRIED = 0
+UNTRIED, MIRRORS = 0, 3
 
 
 def make_modes() -> list[tuple[Gun, Movement]]:
@@ -34,8 +35,9 @@ def make_modes() -> list[tuple[Gun, Movement]]:
         (ShieldGun(gun), ShieldMovement(surfing)),
         (gun, PathSurfing(flatten=0.3)),
         (gun, PathSurfing(distance=420.0)),
-        (ForecastGun(powers=(0.1, 0.49)), surfing),
+        (ForecastGun(powers=(0.1, 0.99)), surfing),
         (ForecastGun(powers=(1.95, 3.0)), surfing),
+        (MirrorGun(), PathSurfing(distance=450.0)),
     ]
 
 
@@ -45,11 +47,12 @@ def shield_record(shield: Shield) -> int:
 
 def state_of(view: View) -> State:
     energy = view.enemy.pose.energy if view.enemy else view.obs.energy
+    habits = view.tracker(Habits)
     digits = (
         shield_record(view.tracker(Shield)),
-        bisect((1.5, 4.0), view.tracker(Habits).closing),
-        bisect((0.45, 0.85), view.tracker(Incoming).record.skill(0.7)),
-        bisect((1.6, 2.6), view.tracker(Outgoing).record.skill(1.6)),
+        MIRRORS if habits.mirrors else bisect((1.5, 4.0), habits.closing),
+        bisect((0.45, 0.85), view.tracker(Incoming).record.skill),
+        bisect((1.6, 2.6), view.tracker(Outgoing).record.skill),
         bisect((-5.0, 20.0), view.obs.energy - energy),
         bisect((25.0, 60.0, 99.95), energy),
     )

@@ -8,11 +8,19 @@ from qbot.jit import kernel
 
 # Just under the powers at which the gun needs another turn to cool.
 POWERS = (0.1, 0.25, 0.49, 0.75, 0.99, 1.25, 1.49, 1.75, 1.95, 2.2, 2.49, 2.75, 2.99)
+STEADY_POWERS = (0.1, 0.49, 0.99, 1.49, 1.95, 2.49)
 SURVIVAL = 60.0
+LOSS = 70.0
+"""What a lost round gives the enemy, with its bonus on the damage that it has already done."""
+DOUBT = 1.5
+"""Widens the walk, because the hit rates are themselves uncertain."""
+STINGINESS = 0.15
 KILL_BONUS = 0.2
 
-Duellist = tuple[float, float]
-"""A robot's energy, and its hits for each one that luck would give."""
+Odds = tuple[float, float, float, float, float, float]
+"""Our skill and theirs, in hits for each that luck would give; their power; the usual distance; the cooling
+rate; and our share of the score. At a share of 0.9, a point of theirs costs as much as nine of ours bring.
+"""
 
 
 @kernel
@@ -23,38 +31,53 @@ def killing_power(energy: float) -> float:
 
 
 @kernel
-def _rates(power: float, skill: float, distance: float, cooling: float) -> tuple[float, float, float]:
-    """For each turn: hits, their variance, and the energy spent net of refunds."""
-    speed = bullet_speed(power)
-    luck = 1.2 * HALF_ROBOT / (distance * math.asin(MAX_VELOCITY / speed))
-    chance = 1 - math.exp(-skill * luck * (1 + luck))
-    shots = 1 / math.ceil(gun_heat(power) / cooling - 1e-6)
-    return shots * chance, shots * chance * (1 - chance), shots * (power - chance * bullet_refund(power))
+def _chance(power: float, skill: float, distance: float) -> float:
+    luck = 1.2 * HALF_ROBOT / (distance * math.asin(MAX_VELOCITY / bullet_speed(power)))
+    return 1 - math.exp(-skill * luck * (1 + luck))
 
 
 @kernel
-def best_power(
-    us: Duellist, them: Duellist, their_power: float, distance: float, cooling: float, share: float
-) -> float:
-    """Plays out the round as a random walk of both energies, once for each power.
+def _cycle(power: float, cooling: float) -> float:
+    return float(math.ceil(gun_heat(power) / cooling - 1e-6))
 
-    At a `share` of the score of 0.9, a point of theirs costs as much as nine of ours bring.
-    """
-    their_hits, their_spread, their_spending = _rates(their_power, them[1], distance, cooling)
-    their_damage = bullet_damage(their_power)
-    best, most = MIN_FIREPOWER, -math.inf
-    for power in POWERS:
-        hits, spread, spending = _rates(power, us[1], distance, cooling)
-        damage = bullet_damage(power)
-        our_drain = max(spending + their_hits * their_damage, 1e-3)
+
+@kernel
+def _prospect(ours: float, theirs: float, odds: Odds) -> float:
+    """The worth of the rest of a round that has these energies left, taken as a random walk of both."""
+    our_skill, their_skill, their_power, distance, cooling, share = odds
+    ours, theirs = max(ours, 0.0), max(theirs, 0.0)
+    their_chance, their_cycle = _chance(their_power, their_skill, distance), _cycle(their_power, cooling)
+    their_hits, their_damage = their_chance / their_cycle, bullet_damage(their_power)
+    their_spending = their_power / their_cycle - their_hits * bullet_refund(their_power)
+    best = -math.inf
+    for power in STEADY_POWERS:
+        chance, cycle, damage = _chance(power, our_skill, distance), _cycle(power, cooling), bullet_damage(power)
+        hits = chance / cycle
+        our_drain = max(power / cycle - hits * bullet_refund(power) + their_hits * their_damage, 1e-3)
         their_drain = max(their_spending + hits * damage, 1e-3)
-        turns, ratio = min(us[0] / our_drain, them[0] / their_drain), our_drain / their_drain
-        variance = spread * (bullet_refund(power) + ratio * damage) ** 2
-        variance += their_spread * (their_damage + ratio * bullet_refund(their_power)) ** 2
-        # Half as much again, because the hit rates are themselves uncertain.
-        win = 0.5 + 0.5 * math.erf((us[0] - ratio * them[0]) / math.sqrt(3 * turns * variance + 1))
-        ours = turns * hits * damage * (1 + KILL_BONUS * win) + SURVIVAL * win
-        theirs = turns * their_hits * their_damage * (1 + KILL_BONUS * (1 - win)) + SURVIVAL * (1 - win)
-        if (1 - share) * ours - share * theirs > most:
-            best, most = power, (1 - share) * ours - share * theirs
+        turns, ratio = min(ours / our_drain, theirs / their_drain), our_drain / their_drain
+        variance = hits * (1 - chance) * (bullet_refund(power) + ratio * damage) ** 2
+        variance += their_hits * (1 - their_chance) * (their_damage + ratio * bullet_refund(their_power)) ** 2
+        # Most robots fire weaker bullets as they run low, so outlasting them takes more than it seems.
+        lead = ours - ratio * theirs - STINGINESS * min(theirs, 20.0)
+        win = 0.5 + 0.5 * math.erf(lead / math.sqrt(2 * DOUBT * turns * variance + 1))
+        our_points = turns * hits * damage * (1 + KILL_BONUS * win) + SURVIVAL * win
+        their_points = turns * their_hits * their_damage * (1 + KILL_BONUS * (1 - win)) + LOSS * (1 - win)
+        best = max(best, (1 - share) * our_points - share * their_points)
+    return best
+
+
+@kernel
+def best_power(ours: float, theirs: float, odds: Odds, skill: float, distance: float) -> float:
+    """The power for one shot, with the `skill` and `distance` of this moment, given both energies."""
+    cooling, share = odds[4], odds[5]
+    best, most, before = MIN_FIREPOWER, -math.inf, _prospect(ours, theirs, odds)
+    for power in POWERS:
+        power = min(power, killing_power(theirs))
+        chance, damage = _chance(power, skill, distance), min(bullet_damage(power), theirs)
+        hit = _prospect(ours - power + bullet_refund(power), theirs - damage, odds) + (1 - share) * 1.2 * damage
+        gain = chance * hit + (1 - chance) * _prospect(ours - power, theirs, odds) - before
+        worth = gain / _cycle(power, cooling)
+        if worth > most and power < ours:
+            best, most = power, worth
     return best

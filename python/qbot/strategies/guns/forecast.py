@@ -8,7 +8,7 @@ from numpy.random import Generator
 from qbot.game.physics import bullet_damage
 from qbot.game.rules import GUN_TURN_RATE, MAX_FIREPOWER, MIN_FIREPOWER
 from qbot.perception import Enemy, View
-from qbot.perception.duel import Incoming, Outgoing, ray
+from qbot.perception.duel import Incoming, Outgoing, chance_by_luck, ray
 from qbot.perception.forecast.forecaster import Forecast
 from qbot.perception.steering import advance
 from qbot.strategies.guns.firepower import best_power, killing_power
@@ -29,38 +29,45 @@ class ForecastGun(Gun):
 
     name = "forecast"
 
-    def __init__(self, shade: float = 1.0, powers: tuple[float, float] = (MIN_FIREPOWER, MAX_FIREPOWER)) -> None:
+    def __init__(self, shade: float = 1.7, powers: tuple[float, float] = (MIN_FIREPOWER, MAX_FIREPOWER)) -> None:
         self.shade, self.powers = shade, powers
 
     def start_battle(self, view: View, rng: Generator) -> None:
         self._rng = rng
         self._ours, self._theirs, self._planner = view.tracker(Outgoing), view.tracker(Incoming), view.tracker(Planner)
         self._log = self._ours.log
-        self._power = best_power((1.0, 1.0), (1.0, 1.0), 1.0, 100.0, 0.1, 0.5)
+        self._power = best_power(100.0, 100.0, (1.0, 1.0, 1.0, 400.0, 0.1, 0.5), 1.0, 400.0)
+        self._promise = self._usual_promise = 2.0
         advance((0.0, 0.0, 0.0, 0.0), 0.0, 0.0, 0.0, self._log.field)
         bullet_damage(killing_power(1.0))
 
     def start_round(self) -> None:
         self._aimed_at, self._lead = -2, 0.0
 
-    def _share(self) -> float:
-        """A rough guess at our share of the score, from how well both guns do."""
-        ours, theirs = self._ours.record.skill(1.6) ** 2.5, self._theirs.record.skill(0.7) ** 2.5
+    def _share(self, view: View) -> float:
+        """About our share of the score so far, supposing that we win nine rounds in ten."""
+        rounds = view.obs.round + 1
+        ours, theirs = 1.2 * self._ours.record.damage + 54 * rounds + 100, self._theirs.record.damage + 3 * rounds + 20
         return min(max(ours / (ours + theirs), 0.5), 0.93)
 
     def power(self, view: View, enemy: Enemy) -> float:
-        us, them = (view.obs.energy, self._ours.record.skill(1.6)), (enemy.pose.energy, self._theirs.record.skill(0.7))
-        power = best_power(us, them, enemy.power, max(view.distance, 40.0), view.rules.gun_cooling_rate, self._share())
-        power = min(max(power, min(self.powers[0], view.obs.energy / 15)), self.powers[1])
-        return min(power, killing_power(enemy.pose.energy), view.obs.energy - RESERVE)
+        ours, theirs, energy = self._ours.record, self._theirs.record, view.obs.energy
+        usual = max(0.8 * ours.distance + 0.2 * view.distance, 60.0)
+        odds = ours.skill, theirs.skill, enemy.power, usual, float(view.rules.gun_cooling_rate), self._share(view)
+        skill = ours.skill * (self._promise / self._usual_promise) ** 0.8
+        power = best_power(energy, enemy.pose.energy, odds, skill, max(view.distance, 40.0))
+        power = min(max(power, min(self.powers[0], energy / 15)), self.powers[1])
+        return min(power, killing_power(enemy.pose.energy), energy - RESERVE)
 
     def heading(self, view: View, enemy: Enemy, power: float) -> float:
         if self._log.age < 0 or enemy.pose.energy == 0:
             return view.bearing
         forecast = self._forecast(view.obs.x, view.obs.y, power)
-        return forecast.frame[2] + forecast.frame[3] * float(
-            FACTORS[forecast.hit_chances(FACTORS, view.distance).argmax()]
-        )
+        chances = forecast.hit_chances(FACTORS, view.distance)
+        # How good this chance is beside our usual ones tells `power` when a heavy bullet is worth it.
+        self._promise = float(chances.max()) / chance_by_luck(view.distance, forecast.frame[3])
+        self._usual_promise += (self._promise - self._usual_promise) / 30
+        return forecast.frame[2] + forecast.frame[3] * float(FACTORS[chances.argmax()])
 
     def aim(self, view: View, drive: Drive) -> Aim:
         obs, enemy = view.obs, view.enemy
@@ -74,7 +81,7 @@ class ForecastGun(Gun):
         if turns_left > 2.5 or (power := self.power(view, enemy)) < MIN_FIREPOWER:
             return Aim(turn)
         if turns_left > 1.5:
-            self._lead = math.remainder(self.heading(view, enemy, power) - view.bearing, math.tau)
+            self._lead = math.remainder(self.heading(view, enemy, min(max(power, 1.0), 2.0)) - view.bearing, math.tau)
             return Aim(math.remainder(view.bearing + self._lead - obs.gun_heading, math.tau))
         self._aimed_at, self._power = obs.time, power
         x, y = advance(obs[2:6], *drive, self._log.field)[:2]
@@ -95,7 +102,7 @@ class ForecastGun(Gun):
         factors = FACTORS + self._rng.uniform(-0.0125, 0.0125)
         turns = math.remainder(bearing - obs.gun_heading, math.tau) + scale * factors
         # A hit of ours is worth less than one of theirs, the more so the further ahead we are.
-        share = self._share()
+        share = self._share(view)
         worth = bullet_damage(self._power) / 10 * min(0.2 + (1 - share) / share, 1.0)
         values = worth * forecast.hit_chances(factors, view.distance)
         shading = self.shade and planner.time == obs.time and self._theirs.threats

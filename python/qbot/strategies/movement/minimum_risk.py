@@ -30,9 +30,7 @@ class MinimumRisk(Movement):
         obs = view.obs
         if obs.time >= self._until or math.dist(self._goal, obs[2:4]) < ROBOT_SIZE / 2:
             self._goal, self._left, self._until = self._safest(view), (obs.x, obs.y), obs.time + RETHINK
-        off = math.atan2(self._goal[0] - obs.x, self._goal[1] - obs.y) - obs.heading
-        # The cube slows it through sharp turns, which would swing it into a wall.
-        return Drive(math.dist(self._goal, obs[2:4]) * math.cos(off) ** 3, math.remainder(off, math.pi))
+        return Drive.towards(obs, *self._goal)
 
     def _safest(self, view: View) -> tuple[float, float]:
         obs, rules = view.obs, view.rules

@@ -1,10 +1,16 @@
 """The champion's movement."""
 
+import math
+
 from numpy.random import Generator
 
+from qbot.game.rules import MAX_VELOCITY
 from qbot.perception import View
 from qbot.strategies.planning.planner import Planner
 from qbot.strategies.strategy import Drive, Movement
+
+LOST = 12
+BEAT = ((0.85, 0.85), (0.15, 0.85), (0.85, 0.15), (0.15, 0.15))
 
 
 class PathSurfing(Movement):
@@ -24,6 +30,13 @@ class PathSurfing(Movement):
         self._planner.rng = rng
 
     def drive(self, view: View) -> Drive:
-        if view.enemy is None:
-            return Drive()
+        if view.enemy is None or view.obs.time - view.enemy.pose.time > LOST:
+            return _prowl(view) if view.obs.time > LOST and view.obs.others else Drive()
         return self._planner.drive(view, view.enemy, self.distance, self.flatten)
+
+
+def _prowl(view: View) -> Drive:
+    """Zigzags over a field that is wider than the radar's range."""
+    obs, rules = view.obs, view.rules
+    across, up = BEAT[int(obs.time * MAX_VELOCITY / math.hypot(rules.width, rules.height) / 0.7) % len(BEAT)]
+    return Drive.towards(obs, across * rules.width, up * rules.height)

@@ -16,7 +16,10 @@ DX, DY, SIDE, LIMIT, STICK = range(5)
 ENEMY_X, ENEMY_Y, ENEMY_DX, ENEMY_DY, COST = range(4, 9)
 # The scene: what the planner believes on this turn.
 NOW, STEPS, CLOSING, CAUTION, DISTANCE, NEXT_SHOT, CYCLE, BULLET, HEAD_ON, LEADING, DAMAGE = range(11)
-SCENE = 11
+PROMISED, PROMISES = 11, 4
+"""The scene ends with places that we have promised to be in: for each its time, x and y."""
+SCENE = PROMISED + 3 * PROMISES
+BROKEN_PROMISE = 0.15
 
 CRASH = 0.15
 AFTERMATH = 25.0
@@ -120,4 +123,9 @@ def price(path: Doubles, scene: Doubles, waves: Doubles, sums: Doubles, spans: D
         shot = int(scene[NEXT_SHOT] + later * scene[CYCLE])
         if shot < scene[STEPS]:
             cost += _unfired(path, shot, scene) / (1 + later)
+    for promise in range(PROMISED, SCENE, 3):
+        step = int(scene[promise] - scene[NOW])
+        if 0 < step <= scene[STEPS]:
+            off = math.sqrt((path[step, 0] - scene[promise + 1]) ** 2 + (path[step, 1] - scene[promise + 2]) ** 2)
+            cost += BROKEN_PROMISE * min(off / 30, 1.0) ** 2
     return float(cost)

@@ -24,9 +24,9 @@ WAVES = 3
 ROUTINE, THOROUGH, FOR_SHADE = 10, 70, 90
 """How many plans are tried on an ordinary turn, when there is news, and when a shot is being aimed."""
 SHORTEST = 26
-PATIENCE = 0.975
+PATIENCE = 0.99
 """What a hit is worth for each turn that it lies ahead: there is time to find a better plan."""
-CAUTION = 0.6
+CAUTION = 0.35
 
 
 class Planner(Tracker):
@@ -57,8 +57,9 @@ class Planner(Tracker):
         """The last turn on which the plan was followed."""
         self._plan = np.tile([0.0, 1.0, 1.0, 0.0, 120.0], (HORIZON, 1))
         self._waves = np.zeros((0, dangers.WAVE_COLUMNS))
-        self._promised: list[tuple[float, ...]] = []
+        self._coming: list[tuple[float, ...]] = []
         self._stale = True
+        self._scene[paths.PROMISED :] = self._farsighted_until = 0
 
     def drive(self, view: View, enemy: Enemy, distance: float, flatten: float) -> Drive:
         """`distance` is the one to keep. `flatten` is the part of the danger that lies where we went before."""
@@ -83,8 +84,18 @@ class Planner(Tracker):
     def commit(self, choice: int, bullet: Ray) -> None:
         """Takes up the plan for the heading numbered `choice`, and counts on the shadow of its bullet."""
         self._plan[:] = self._plans[int(self._shaded[choice])]
-        self._promised = [(*bullet, reach_in_field(bullet, self._field))]
+        self._coming = [(*bullet, reach_in_field(bullet, self._field))]
         self._stale = True
+
+    def look_ahead(self) -> Doubles:
+        """Our x and y now and on each planned turn. For a while, plans reach as far ahead as they can."""
+        self._farsighted_until = self.time + HORIZON
+        return self.path[: int(self._scene[paths.STEPS]) + 1, :2]
+
+    def promise(self, step: int) -> None:
+        """Makes later plans pass where this one is on that step, unless that is too dangerous."""
+        promises = self._scene[paths.PROMISED :].reshape(-1, 3)
+        promises[promises[:, 0].argmin()] = (self.time + step, *self.path[step, :2])
 
     def _search(self, tries: int, fixed: int) -> None:
         dice, tried = self.rng.random((tries, DICE)), (self._plans, self._costs, self._spans)
@@ -92,8 +103,8 @@ class Planner(Tracker):
 
     def _read_waves(self, flatten: float) -> None:
         threats = self.incoming.threats[:WAVES]
-        bullets = np.array([(*shot.ray, shot.reach) for shot in self.outgoing.shots] + self._promised).reshape(-1, 7)
-        self._stale, self._promised = bool(self._promised), []
+        bullets = np.array([(*shot.ray, shot.reach) for shot in self.outgoing.shots] + self._coming).reshape(-1, 7)
+        self._stale, self._coming = bool(self._coming), []
         self._waves = np.zeros((len(threats), dangers.WAVE_COLUMNS))
         for index, threat in enumerate(threats):
             forecast, chances = threat.forecast, threat.forecast.chances
@@ -115,14 +126,15 @@ class Planner(Tracker):
     def _set_scene(self, view: View, enemy: Enemy, distance: float, last_wave: float) -> None:
         now, cycle = view.obs.time, _heat(enemy.power) / view.rules.gun_cooling_rate
         damage = max(_damage(enemy.power) / 10, 0.3)
-        caution = CAUTION * min(max(self.incoming.record.skill(0.7), 0.35), 1.2) * damage / 14
+        caution = CAUTION * min(max(self.incoming.record.skill, 0.35), 1.2) * damage / 14
         weights = self.incoming.forecaster.record[WEIGHT].tolist()
         head_on, leading = weights[at.HEAD_ON] / sum(weights), sum(weights[at.LEAD : at.MEAN_SPEED]) / sum(weights)
         next_shot = max(math.ceil(enemy.cool_at - now - 1e-6), 0) if enemy.pose.energy else HORIZON
-        self._scene[:] = (
+        steps = HORIZON if now < self._farsighted_until else min(max(last_wave + 6, SHORTEST), HORIZON)
+        self._scene[: paths.PROMISED] = (
             *(
                 now,
-                min(max(last_wave + 6, SHORTEST), HORIZON),
+                steps,
                 max(1.15 * self._habits.closing, 0.0),
                 caution,
                 distance,

@@ -1,7 +1,7 @@
 """How the shield has fared against this opponent."""
 
 FADE = 0.8
-TRIAL_MISSES, TRIAL_RIDDLES, TRIAL_BLOCKS = 5, 2, 12
+TRIAL_MISSES, TRIAL_RIDDLES, TRIAL_BLOCKS = 6, 2, 12
 BLOCKS_PER_LESSON = 80
 
 
@@ -41,4 +41,6 @@ class ShieldRecord:
 
     def wants_lesson(self) -> bool:
         """Whether to stand and take a bullet that got past. Only a hit shows its heading."""
-        return self.on_trial or (self._in_a_row == 2 and self._lessons < self.blocked / BLOCKS_PER_LESSON)
+        if self._lessons == 0:
+            return self.on_trial
+        return self._in_a_row == 2 and self._lessons < self.blocked / BLOCKS_PER_LESSON

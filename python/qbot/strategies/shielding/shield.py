@@ -174,7 +174,7 @@ class ShieldMovement(Movement):
         self._shield = view.tracker(Shield)
 
     def drive(self, view: View) -> Drive:
-        drive = self._shield.stand(view, view.enemy) if view.enemy else None
+        drive = self._shield.stand(view, view.enemy) if view.enemy and view.obs.scans else None
         return drive or self.otherwise.drive(view)
 
 

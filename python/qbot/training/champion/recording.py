@@ -1,7 +1,7 @@
 """Records the waves of a duel once, so that forecasters can be fitted without fighting again."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +13,7 @@ from qbot.game.brain import Brain
 from qbot.game.results import RoundResult
 from qbot.game.turn import Observation
 from qbot.learning.models import Model, load_model, save_model
+from qbot.learning.problem import Step
 from qbot.perception.duel import Incoming, Outgoing
 from qbot.perception.forecast.forecaster import Forecast, Forecaster
 from qbot.perception.forecast.layout import COLUMNS, LOG_ROWS, THEM, TIME, US, Doubles
@@ -71,8 +72,14 @@ class WaveRecorder(Spectator):
                     if bullet.owner == 1 and math.hypot(bullet.x - shooter.x, bullet.y - shooter.y) < 20:
                         line[HEADING] = bullet.heading
 
-    def save(self, path: Path) -> None:
-        arrays = {"log": self._rows, "field": np.array(self._journals["aim"].field)}
+    def save(self, path: Path, episodes: Sequence[Sequence[Step]] = ()) -> None:
+        """`episodes` are the learner's choices in the same duel."""
+        choices = [(number, s.state.number, s.action, s.reward) for number, steps in enumerate(episodes) for s in steps]
+        arrays = {
+            "choices": np.array(choices).reshape(-1, 4),
+            "log": self._rows,
+            "field": np.array(self._journals["aim"].field),
+        }
         for name, journal in self._journals.items():
             kept = [line for line in journal.lines.values() if line[SETTLED] < len(self._rows)]
             lines = np.array(kept).reshape(-1, LINE)
@@ -88,6 +95,8 @@ class Recording:
         if model.brain != KIND:
             raise InputError(f"{path} holds no recorded waves. Name a folder that `record` filled.")
         self.side, self.rows = side, model.arrays["log"]
+        self.choices: Doubles = model.arrays["choices"]
+        """A row for each choice of mode: the round, the state, the action and the reward."""
         self.field = float(model.arrays["field"][0]), float(model.arrays["field"][1])
         self.lines: Doubles = np.where(model.arrays[f"{side} known"], model.arrays[side], np.nan)
 

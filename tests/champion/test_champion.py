@@ -1,0 +1,104 @@
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import qbot
+from crews import Fixed
+from qbot.brains.champion import Champion
+from qbot.brains.champion.modes import MODES, SHIELD, SIZES
+from qbot.learning.models import load_model, save_model
+from qbot.learning.problem import State, perfect_hash
+from qbot.strategies.guns.guess_factor import GuessFactorGun
+from qbot.strategies.movement.wave_surfing import WaveSurfing
+
+
+def champion(**settings):
+    return Champion.from_settings(settings)
+
+
+@pytest.mark.parametrize("opponent", ["sample.Walls", "sample.RamFire"])
+def test_it_routs_the_samples_in_the_real_engine(robocode_engine, opponent):
+    assert robocode_engine.fight(champion(), opponent, rounds=5, seed=1).results[0].share > 95
+
+
+def test_a_seed_repeats_a_battle_and_names_do_not_matter():
+    def scores(**settings):
+        surfer = Fixed(GuessFactorGun(), WaveSurfing())
+        result = qbot.Simulator().fight(champion(mode="random"), surfer, rounds=2, seed=5, **settings)
+        return result.turns, result.results
+
+    assert scores() == scores(hide_enemy_names=True)
+
+
+@pytest.mark.parametrize("field", [(400, 400), (1000, 1000), (5000, 400)])
+def test_it_wins_a_melee_of_sparring_partners_on_any_field(field):
+    rivals = ["sim.SittingDuck", "sim.RamFire", "sim.Tracker", "sim.SittingDuck"]
+    ours = qbot.Simulator().fight(champion(), *rivals, rounds=4, seed=1, width=field[0], height=field[1]).results[0]
+    assert ours.share > 25
+
+
+def test_it_finds_a_robot_that_is_out_of_radar_range():
+    starts = ((100, 100, 0), (4000, 4000, 0))
+    result = qbot.Simulator().fight(
+        champion(), "sim.SittingDuck", rounds=1, seed=1, width=5000, height=5000, starts=starts, inactivity_time=5000
+    )
+    assert result.results[0].bullet_damage > 50
+
+
+def test_no_kernel_is_loaded_after_start_battle():
+    def loaded():
+        modules = [module for name, module in list(sys.modules.items()) if name.startswith("qbot.")]
+        return {(id(f), s) for module in modules for f in vars(module).values() for s in getattr(f, "overloads", ())}
+
+    class Watched(Champion):
+        def start_round(self):
+            super().start_round()
+            counts.append(loaded())
+
+    counts = []
+    qbot.Simulator().fight("sim.Walls", "sim.Tracker", rounds=1)
+    qbot.Simulator().fight(Watched("random"), Watched("surf"), rounds=3, seed=1)
+    assert counts[1] == counts[-1]
+
+
+def test_the_shipped_model_shields_only_where_that_has_worked():
+    def choice(record):
+        return champion().agent.values(State(perfect_hash((record, *[0] * (len(SIZES) - 1)), SIZES))).argmax()
+
+    assert choice(3) == SHIELD
+    assert choice(1) != SHIELD
+
+
+def test_it_learns_within_a_battle_but_each_one_starts_from_the_shipped_model():
+    brain = champion()
+    before = brain.agent.function.weights.copy()
+    qbot.Simulator().fight(brain, "sim.SpinBot", rounds=2, seed=1)
+    assert not np.array_equal(brain.agent.function.weights, before)
+    assert np.array_equal(champion().agent.function.weights, before)
+
+
+def test_a_model_of_the_first_format_still_opens():
+    brain = champion(model=str(Path(__file__).with_name("format-1.npz")))
+    assert len(brain.agent.values(State(0))) == len(MODES)
+    assert brain.agent.episodes > 0
+
+
+def test_bad_settings_and_models_name_the_remedy(tmp_path):
+    with pytest.raises(qbot.InputError, match="mode must be one of"):
+        champion(mode="hide")
+    with pytest.raises(qbot.InputError, match="no setting 'tau'"):
+        champion(tau="3")
+    save_model(replace(champion().model(), brain="thesis"), tmp_path / "other.npz")
+    with pytest.raises(qbot.InputError, match="not for champion"):
+        champion(model=str(tmp_path / "other.npz"))
+
+
+@pytest.mark.slow
+def test_qbot_train_can_train_it(qbot, tmp_path):
+    done = qbot("train", "sim.SpinBot", "--engine", "sim", "--robot", "champion", "--model", "c.npz", "--rounds", 10)
+    assert done.returncode == 0, done.stderr
+    model = load_model(tmp_path / "c.npz")
+    assert (model.brain, int(model.arrays["episodes"])) == ("champion", 10)
