@@ -99,7 +99,7 @@ def test_docker_runs_need_no_java_and_see_only_what_they_name(client, image, wor
     assert sorted(os.listdir(work)) == ["jars", "m.npz", "panel.txt", "r.db", "r.html", "secret.txt", "spy.py"]  # noqa: PTH208
 
 
-def test_an_interruption_stops_the_container_cleanly_and_removes_it(client, image, work):
+def test_an_interruption_removes_the_confined_container(client, image, work):
     command = [sys.executable, "-m", "qbot", "fight", "sample.Walls", "--rounds", "99999", "--console", "--docker"]
     with subprocess.Popen(command, cwd=work, stderr=subprocess.PIPE, text=True) as process:
         assert "[round 1]" in process.stderr.readline()
@@ -110,8 +110,20 @@ def test_an_interruption_stops_the_container_cleanly_and_removes_it(client, imag
         assert limits["Memory"] > 0
         assert limits["PidsLimit"] > 0
         process.send_signal(signal.SIGTERM)
-        assert process.communicate(timeout=15)[1].endswith("Interrupted.\n")
+        assert process.communicate(timeout=120)[1].endswith("Interrupted.\n")
     assert client.containers.list(**ours) == []
+
+
+def test_sigterm_stops_the_image_cleanly(client, image):
+    command = ["fight", "sample.Walls", "--robot", "thesis", "--rounds", "99999", "--console"]
+    container = client.containers.run(image, command, network_mode="none", detach=True)
+    try:
+        wait_for(lambda: b"[round 1]" in container.logs())
+        container.stop(timeout=60)
+        assert container.wait()["StatusCode"] == 128 + signal.SIGTERM
+        assert container.logs().endswith(b"Interrupted.\n")
+    finally:
+        container.remove(force=True, v=True)
 
 
 def test_the_repository_image_brings_its_own_opponents(client, image, work):

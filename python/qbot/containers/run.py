@@ -4,7 +4,7 @@ import os
 import shutil
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -90,12 +90,13 @@ def _confinement(client: Any) -> dict[str, Any]:
 
 def _run(container: Any) -> int:
     try:
-        output = container.attach(stream=True, logs=True, demux=True)
-        container.start()
-        for pair in output:
-            for data, stream in zip(pair, (sys.stdout, sys.stderr), strict=True):
-                stream.buffer.write(data or b"")
-                stream.flush()
+        # Closed at once on an interruption, since output that nobody reads would hold the container up.
+        with closing(container.attach(stream=True, logs=True, demux=True)) as output:
+            container.start()
+            for pair in output:
+                for data, stream in zip(pair, (sys.stdout, sys.stderr), strict=True):
+                    stream.buffer.write(data or b"")
+                    stream.flush()
         status: int = container.wait()["StatusCode"]
     except KeyboardInterrupt:
         # Asked first, so that a model or a database is left in good order.
