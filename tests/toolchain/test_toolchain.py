@@ -61,6 +61,12 @@ def test_java_17_is_preferred_within_11_to_19(jvm_folder, versions, chosen):
     assert (best and best.version) == chosen
 
 
+def test_a_jdk_with_no_release_file_is_asked_for_its_version(jvm_folder):
+    folder, real = jvm_folder
+    (jdk_at(folder / "conda", "0", real) / "release").unlink()
+    assert java.best_installed_jdk().version == real.version
+
+
 def test_a_missing_java_is_fetched_once(jvm_folder, tmp_path, monkeypatch):
     site, key, certificate = tmp_path / "site", tmp_path / "key.pem", tmp_path / "certificate.pem"
     site.mkdir()

@@ -108,8 +108,13 @@ def _likely_homes() -> Iterator[Path]:
 
 
 def _jdk_at(home: Path) -> Jdk | None:
-    """Reads the version from the `release` file, since starting a JVM to ask would cost a tenth of a second."""
-    if not (shutil.which("javac", path=home / "bin") and (home / "release").is_file()):
+    compiler = shutil.which("javac", path=home / "bin")
+    if not compiler:
         return None
-    found = re.search(r'^JAVA_VERSION="(?:1\.)?(\d+)', (home / "release").read_text(), re.MULTILINE)
+    # Asking the compiler costs a JVM's start, so it is only for builds with no `release` file, such as conda's.
+    if (home / "release").is_file():
+        said = (home / "release").read_text()
+    else:
+        said = subprocess.run([compiler, "-version"], capture_output=True, text=True, env=java_environment()).stdout
+    found = re.search(r'^(?:JAVA_VERSION="|javac )(?:1\.)?(\d+)', said, re.MULTILINE)
     return Jdk(home, int(found[1])) if found else None
