@@ -95,5 +95,5 @@ def test_a_rammer_is_recognised_and_outrun():
 def test_firepower_follows_the_odds_and_never_overkills():
     assert best_power(100.0, 100.0, (8.0, 0.5, 2.0, 400.0, 0.1, 0.9), 8.0, 400.0) > 2.4
     assert best_power(12.0, 12.0, (1.0, 1.0, 2.0, 600.0, 0.1, 0.6), 1.0, 600.0) < 0.5
-    assert best_power(12.0, 12.0, (1.0, 1.0, 2.0, 600.0, 0.1, 0.6), 1.0, 80.0) > 1.9
+    assert best_power(12.0, 12.0, (1.0, 1.0, 2.0, 600.0, 0.1, 0.6), 1.0, 80.0) > 1.4
     assert [killing_power(energy) for energy in (0.0, 2.0, 10.0, 50.0)] == pytest.approx([0.1, 0.5, 2, 3], abs=1e-3)

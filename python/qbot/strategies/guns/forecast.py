@@ -24,7 +24,8 @@ class ForecastGun(Gun):
     """Fires where the forecast puts the enemy, with the firepower that promises the best share of the score.
 
     Beside `PathSurfing` it trades some of its chance to hit for a bullet that shades our path; `shade` is
-    how much that counts. `powers` are the least and the most that it should choose. No two shots are aimed quite alike, so they cannot be shielded against.
+    how much that counts. `powers` are the least and the most that it should choose.
+    No two shots are aimed quite alike, so they cannot be shielded against.
     """
 
     name = "forecast"

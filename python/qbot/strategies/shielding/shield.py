@@ -110,7 +110,7 @@ class Shield(Tracker):
         for duty in self._duties.values():
             if obs.time >= duty.due and not duty.failed:
                 duty.failed = True
-                self.record.miss()
+                self.record.miss(harmless=self.record.on_trial and self.record.hits == 0)
                 if not self.record.wants_lesson():
                     self.habit.doubt(duty.guess)
         if _crowded(view, enemy, NEAREST):

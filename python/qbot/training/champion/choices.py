@@ -1,4 +1,4 @@
-"""Fits the champion's action values to recorded choices, by fitted Q iteration."""
+"""Fits the champion's action values to recorded choices, by fitted Q(λ) iteration."""
 
 from collections.abc import Sequence
 
@@ -11,6 +11,9 @@ from qbot.learning.problem import all_digits
 from qbot.perception.forecast.layout import Doubles
 
 SWEEPS = 20
+TRACE = 0.8
+"""λ. A bullet that gets past the shield lands after the next choice, which one step alone would blame."""
+LONGEST_ROUND = 12
 # Ridge penalties, in choices' worth of evidence that a weight is zero. Most modes differ from plain
 # surfing by far less than the luck of one round, so a difference has to be shown many times over.
 SHARED_DOUBT, SHIELD_DOUBT, MODE_DOUBT = 3.0, 30.0, 600.0
@@ -41,7 +44,10 @@ def fit_choices(duels: Sequence[Doubles]) -> Champion:
         sums = function.table[rows].sum(axis=1)
         sums[~mirrored, MIRROR] = -np.inf
         best = sums[:, : len(MODES)].max(axis=1) + sums[:, -1]
-        function.weights[:] = solver @ (rewards + goes_on * np.roll(best, -1))
+        returns = rewards
+        for _ in range(LONGEST_ROUND):
+            returns = rewards + goes_on * np.roll((1 - TRACE) * best + TRACE * returns, -1)
+        function.weights[:] = solver @ returns
     np.add.at(brain.agent.visits, (states, actions), 1)
     brain.agent.episodes = int((~goes_on).sum())
     return brain
