@@ -60,7 +60,7 @@ class Forecaster:
         self._counts = np.zeros(3, np.int64)
         self._tables = np.zeros((memory.TABLES, BINS, memory.SEGMENTS), np.float32)
         self._recent = np.zeros((BINS, 1), np.float32)
-        self._symbols = np.zeros((2, at.LOG_ROWS), np.int16)
+        self._symbols = np.zeros((simple_guns.ALPHABETS, at.LOG_ROWS), np.int16)
         self._likelihoods = np.zeros((mixture.REMEMBERED, EXPERTS), np.float32)
 
     def sizes(self) -> tuple[int, int, int]:

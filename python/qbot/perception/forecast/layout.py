@@ -48,8 +48,8 @@ SITUATION = len(FEATURES)
 # The experts. Each of the three memories gives three, one for each way of carrying an outcome over.
 EVERY_VISIT, SHOT_VISIT, RECENT_VISIT, TABLE = 0, 3, 6, 7
 HEAD_ON, LEAD, LINEAR, CIRCULAR, MEAN_SPEED, MEAN_DRIFT, PATTERN = 10, 11, 12, 13, 14, 15, 16
-REACHABLE, ANYWHERE, SEEN, RECENT_SEEN = 18, 19, 20, 23
-EXPERTS = 24
+REACHABLE, ANYWHERE, SEEN, RECENT_SEEN = 19, 20, 21, 24
+EXPERTS = 25
 
 # A memory's rows are the features, then the outcome in these forms.
 PLAIN, ROOMY, FORWARD, SIDEWAYS = range(SITUATION, SITUATION + 4)

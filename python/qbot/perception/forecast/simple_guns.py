@@ -16,6 +16,7 @@ from qbot.perception.forecast.situation import factor_of, travel
 from qbot.perception.steering import Field
 
 Symbols = NDArray[np.int16]
+ALPHABETS = 3
 LONGEST_MATCH = 30
 SEARCHED = 10_000
 AVERAGED = 200
@@ -37,11 +38,12 @@ def _turning(log: Doubles, row: int, target: int) -> float:
 
 @kernel
 def spell(log: Doubles, first: int, last: int, target: int, symbols: Symbols) -> None:
-    """Writes each row as two letters for the pattern matchers: lateral velocity, and velocity with turn."""
+    """Writes each row as the pattern matchers do: lateral velocity rounded or cut short, and velocity with turn."""
     for row in range(max(first, last - RING // 2), last + 1):
-        symbols[0, row & RING] = round(_lateral(log, row, target))
+        lateral = _lateral(log, row, target)
+        symbols[0, row & RING], symbols[1, row & RING] = round(lateral), int(lateral)
         turn = round(_turning(log, row, target) * 30)
-        symbols[1, row & RING] = round(log[row & RING, target + VELOCITY]) + 17 * turn
+        symbols[2, row & RING] = round(log[row & RING, target + VELOCITY]) + 17 * turn
 
 
 @kernel
@@ -70,12 +72,13 @@ def match_patterns(
     distance = max(math.sqrt((x - frame[0]) ** 2 + (y - frame[1]) ** 2), 1.0)
     flight = int(distance / frame[4]) + 1
 
-    then, angle = _longest_match(symbols[0], row, flight), 0.0
-    for later in range(then + 1, then + 1 + flight if then >= 0 else 0):
-        angle += symbols[0, later & RING] / distance
-    add(sheet, at.PATTERN, angle / frame[3], 1.0)
+    for alphabet, gap in enumerate((flight, max(flight, 64))):  # the second is the usual gun of the smallest robots
+        then, angle = _longest_match(symbols[alphabet], row, gap), 0.0
+        for later in range(then + 1, then + 1 + flight if then >= 0 else 0):
+            angle += symbols[alphabet, later & RING] / distance
+        add(sheet, at.PATTERN + alphabet, angle / frame[3], 1.0)
 
-    then = _longest_match(symbols[1], row, flight + 8)
+    then = _longest_match(symbols[2], row, flight + 8)
     for later in range(then + 1, row if then >= 0 else 0):
         heading += _turning(log, later, target)
         velocity = log[later & RING, target + VELOCITY]
@@ -83,7 +86,7 @@ def match_patterns(
         y = min(max(y + velocity * math.cos(heading), HALF_ROBOT), field[1] - HALF_ROBOT)
         if (x - frame[0]) ** 2 + (y - frame[1]) ** 2 < ((later - then) * frame[4]) ** 2:
             break
-    add(sheet, at.PATTERN + 1, factor_of(frame, x, y), 1.0)
+    add(sheet, at.PATTERN + 2, factor_of(frame, x, y), 1.0)
 
 
 @kernel
