@@ -18,9 +18,9 @@ import qbot.envs
 from qbot.engines.cores import own_core
 from qbot.engines.sim.partner_names import PARTNERS
 
-BATCH = 1024
+BATCH = 2048
 OPPONENT = "sim.Walls"
-WARM_UP_STEPS = 300
+WARM_UP_STEPS = 200
 """Until bullets fly and the duels have drifted apart. The first turns of a round are cheaper than the rest."""
 
 
@@ -42,7 +42,7 @@ def batch_rate(count, opponent=OPPONENT, threads=1, turns=6_000_000):
             played += count - np.count_nonzero(terminated)
         return played
 
-    play(WARM_UP_STEPS if count < 50_000 else WARM_UP_STEPS // 3)
+    play(WARM_UP_STEPS)
     started = time.perf_counter()
     rate = play(turns // count) / (time.perf_counter() - started)
     return rate, duels
@@ -94,16 +94,25 @@ def main():
         for partner in PARTNERS:
             target = 400 * stock if partner == OPPONENT else None
             show(f"{BATCH:,} duels against {partner}, one core", batch_rate(BATCH, partner)[0], target)
-        one = batch_rate(8 * BATCH)[0]
-    two = batch_rate(8 * BATCH, threads=2, turns=12_000_000)[0]
-    show(f"{8 * BATCH:,} duels, one core", one)
-    show(f"{8 * BATCH:,} duels, two cores ({two / one:.2f} times one)", two)
+        one = batch_rate(4 * BATCH)[0]
+    two = batch_rate(4 * BATCH, threads=2, turns=12_000_000)[0]
+    show(f"{4 * BATCH:,} duels, one core", one)
+    show(f"{4 * BATCH:,} duels, two cores ({two / one:.2f} times one)", two, 1.5 * one)
 
     print(f"\n{'duels':>8} {'ns a turn':>10} {'kB a duel':>10}")
+    costs = {}
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
         for count in (100, 1000, 10_000, 100_000):
             rate, memory = pool.apply(rate_and_memory, [count])
             print(f"{count:8,} {1e9 / rate:10.0f} {memory / count / 1000:10.1f}", flush=True)
+            costs[count] = 1 / rate, memory / count
+    time_growth, memory_growth = np.divide(costs[100_000], costs[1000])
+    print(
+        f"From 1,000 to 100,000, a turn takes {time_growth:.2f} times as long and a duel {memory_growth:.2f} times the"
+    )
+    print("memory. Growth counts as linear while both are under 2.")
+    if max(time_growth, memory_growth) >= 2:
+        missed.append("linear growth")
 
     print("\nFrom a new process to the first turn, in seconds; compiling must take under 30")
     starts = {

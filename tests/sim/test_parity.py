@@ -1,15 +1,17 @@
 """The simulator against the real engine: live, and through recordings made by `benchmarks/parity.py --record`."""
 
 import lzma
+import math
 import os
 import secrets
 from pathlib import Path
 
 import pytest
 from parity import compare, happenings
-from transcripts import Mismatch, largest_gap, load, replay
+from transcripts import Mismatch, Transcript, largest_gap, load, replay, seats
 
 import qbot
+from qbot import Command
 
 VERSIONS = ["1.9.3.9", "1.9.4.7"]
 
@@ -63,3 +65,21 @@ def test_a_fresh_slice_matches(version):
         tally = compare(robocode, turns=20_000, seed=seed, rounds=3)
     assert tally.unexplained == []
     assert tally.turns >= 20_000
+
+
+@pytest.mark.parametrize("heading", [turn * math.pi / 4 for turn in range(8)])
+def test_beams_and_bullets_that_graze_a_box_are_decided_alike(robocode_engine, heading):
+    """Nine robots stand with their corners and sides exactly on lines through the tenth."""
+    around = [(18, 90), (72, 108), (108, -18), (144, -108), (-18, -126), (-90, -54), (-144, 18), (-108, 72), (0, 144)]
+    starts = [(198, 198, heading), *((198 + x, 198 + y, heading) for x, y in around)]
+    spec = qbot.BattleSpec(1, 0, 400, 400, gun_cooling_rate=3, starts=starts)
+    eighth = math.pi / 4
+    plan = [Command(scan=True, fire=1), *[Command(radar=eighth)] * 8, *[Command(radar=-eighth)] * 8]
+    plan += [Command(gun=eighth, scan=True), Command(), Command(), Command(fire=1)] * 8
+
+    def observations(engine):
+        with engine.start(spec, seats(10)) as battle:
+            seen = [battle.start_round(), *(battle.step([command] * 10) for command in plan)]
+        return Transcript(engine.version, spec, 0, [], seen, [None] * len(seen), [])
+
+    assert largest_gap(observations(robocode_engine), observations(qbot.Simulator())) < 1e-9

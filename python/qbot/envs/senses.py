@@ -50,8 +50,7 @@ class Memory:
     velocity_y: float
     energy: float
     energy_drop: float
-    diagonal: float
-    """Of the field."""
+    field_diagonal: float
     paid: float
     """Points that have been given as reward."""
 
@@ -100,7 +99,7 @@ def observe(memory: Memory, width: float, height: float, status: Status, scan: S
     time, x, y, sine, cosine, velocity, energy, gun_heading, gun_heat, radar_heading = status
     dealt, taken, bumped = news
     if time == 0.0:
-        memory.seen_at, memory.paid, memory.diagonal = -1.0, 0.0, math.sqrt(width * width + height * height)
+        memory.seen_at, memory.paid, memory.field_diagonal = -1.0, 0.0, math.sqrt(width * width + height * height)
     memory.paid += dealt - taken
     out[0], out[1], out[2], out[3] = 2.0 * x / width - 1.0, 2.0 * y / height - 1.0, sine, cosine
     out[4], out[5] = velocity * (1 / MAX_VELOCITY), _clip(energy * (1 / _MOST_ENERGY))
@@ -118,7 +117,7 @@ def observe(memory: Memory, width: float, height: float, status: Status, scan: S
         distance = max(math.sqrt(dx * dx + dy * dy), 1e-9)
         towards, east, north = rough_direction(dx, dy), dx * (1.0 / distance), dy * (1.0 / distance)
         gun, radar = relative_angle(towards - gun_heading), relative_angle(towards - radar_heading)
-        out[11], out[12] = 1.0 / (1.0 + time - memory.seen_at), distance / memory.diagonal
+        out[11], out[12] = 1.0 / (1.0 + time - memory.seen_at), distance / memory.field_diagonal
         out[13], out[14] = east * cosine - north * sine, east * sine + north * cosine
         out[15], out[16] = gun * (1 / math.pi), _clip(gun * (1 / GUN_TURN_RATE))
         out[17], out[18] = radar * (1 / math.pi), _clip(radar * (1 / RADAR_TURN_RATE))

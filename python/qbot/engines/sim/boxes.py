@@ -6,6 +6,8 @@ from qbot.engines.sim.compiling import hot
 from qbot.engines.sim.state import Robot
 from qbot.game.rules import HALF_ROBOT, ROBOT_SIZE
 
+_MOST_CLIPS = 8
+
 
 @hot
 def place_box(robot: Robot) -> None:
@@ -21,13 +23,24 @@ def boxes_overlap(one: Robot, other: Robot) -> bool:
 
 @hot
 def crosses_box(robot: Robot, from_x: float, from_y: float, to_x: float, to_y: float) -> bool:
-    """Whether a line segment has a point in the box or on its edge."""
-    left, bottom = robot.left, robot.bottom
-    gap_x = max(left - max(from_x, to_x), min(from_x, to_x) - (left + ROBOT_SIZE))
-    gap_y = max(bottom - max(from_y, to_y), min(from_y, to_y) - (bottom + ROBOT_SIZE))
-    if max(gap_x, gap_y) > 0.0:
-        return False
-    # The bounds overlap, so only the segment's own line can still separate the two.
-    dx, dy = to_x - from_x, to_y - from_y
-    offset = dx * (bottom + HALF_ROBOT - from_y) - dy * (left + HALF_ROBOT - from_x)
-    return abs(offset) <= HALF_ROBOT * (abs(dx) + abs(dy))
+    """Whether a line segment has a point in the box or on its edge.
+
+    The start is clipped to the box's sides, x before y, as in Cohen and Sutherland's method. Java does the
+    same, so a segment that only grazes the box is rounded to the same answer.
+    """
+    left, right, bottom, top = robot.left, robot.left + ROBOT_SIZE, robot.bottom, robot.bottom + ROBOT_SIZE
+    for _ in range(_MOST_CLIPS):
+        gap_x = max(left - max(from_x, to_x), min(from_x, to_x) - right)
+        gap_y = max(bottom - max(from_y, to_y), min(from_y, to_y) - top)
+        if max(gap_x, gap_y) > 0.0:
+            return False
+        if left <= to_x <= right and bottom <= to_y <= top:
+            break
+        x, y = min(max(from_x, left), right), min(max(from_y, bottom), top)
+        if x != from_x:
+            from_x, from_y = x, from_y + (x - from_x) * (to_y - from_y) / (to_x - from_x)
+        elif y != from_y:
+            from_x, from_y = from_x + (y - from_y) * (to_x - from_x) / (to_y - from_y), y
+        else:
+            break
+    return True

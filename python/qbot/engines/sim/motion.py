@@ -36,7 +36,7 @@ def move_robots(arena: Arena) -> None:
     for turn in range(len(robots)):
         place = arena.order[turn] if shuffled else turn
         if robots[place].alive:
-            _move(arena, place)
+            _move(arena, place, shuffled)
             if zapping:
                 _zap(arena, place)
         else:
@@ -53,27 +53,34 @@ def face(robot: Robot, heading: float) -> None:
 
 
 @hot
-def _move(arena: Arena, place: int) -> None:
+def _move(arena: Arena, place: int, may_ram: bool) -> None:
     field, robot = arena.field, arena.robots[place]
     robot.gun_heat = max(robot.gun_heat - field.gun_cooling_rate, 0.0)
     robot.last_radar_heading = robot.radar_heading
     x, y, heading, gun_heading = robot.x, robot.y, robot.heading, robot.gun_heading
-    if robot.turn_remaining != 0.0 and not robot.rammed:
+    turning = robot.turn_remaining != 0.0 and not robot.rammed
+    if turning:
         _turn_body(robot)
-    _turn_gun_and_radar(robot)
+    if turning or not _turret_is_at_rest(robot):
+        _turn_gun_and_radar(robot)
     _drive(robot)
     if min(robot.x, robot.y) < HALF_ROBOT or robot.x > field.width - HALF_ROBOT or robot.y > field.height - HALF_ROBOT:
         _hit_wall(arena, place)
     robot.rammed = False
-    overlaps = 0
-    for other in range(len(arena.robots)):
-        overlaps += boxes_overlap(robot, arena.robots[other]) & arena.robots[other].alive
-    if overlaps > 1 and robot.velocity != 0.0:  # its own box is always one
+    if may_ram and robot.velocity != 0.0 and _overlaps_another(arena, robot):
         _ram(arena, place)
     else:
         skip_shuffle(field, len(arena.robots))
     moved = (robot.x != x) | (robot.y != y) | (robot.heading != heading) | (robot.gun_heading != gun_heading)
     robot.scanning |= moved | (robot.radar_heading != robot.last_radar_heading)
+
+
+@hot
+def _overlaps_another(arena: Arena, robot: Robot) -> bool:
+    overlaps = 0
+    for other in range(len(arena.robots)):
+        overlaps += boxes_overlap(robot, arena.robots[other]) & arena.robots[other].alive
+    return overlaps > 1  # its own box is always one
 
 
 @hot
@@ -92,6 +99,14 @@ def _turn_body(robot: Robot) -> None:
     if (abs(heading - square) < NEAR) & (robot.turn_remaining == 0.0):
         heading = square if square < math.tau else 0.0
     face(robot, heading)
+
+
+@hot
+def _turret_is_at_rest(robot: Robot) -> bool:
+    """A heading that has yet to be normalised counts as motion."""
+    gun, radar = robot.gun_heading, robot.radar_heading
+    normal = (min(gun, radar) >= 0.0) & (max(gun, radar) < math.tau)
+    return normal & (robot.gun_turn_remaining == 0.0) & (robot.radar_turn_remaining == 0.0)
 
 
 @hot

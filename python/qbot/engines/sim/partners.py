@@ -51,6 +51,9 @@ def _walls(field: Field, robot: Robot, seen: Sighting) -> Orders:
 
     Its `mood` counts the quarter turns of its course, and is negative while it goes anticlockwise.
     """
+    fire = 2.0 if seen[1] < math.inf else KEEP
+    if robot.distance_remaining > 1.0:  # under way, with gun and radar already in place or turning
+        return KEEP, KEEP, KEEP, KEEP, fire, KEEP
     if field.time == 0:
         robot.mood = 4 + int(robot.heading / RIGHT_ANGLE + 0.5) % 4
     if robot.rammed:
@@ -65,7 +68,7 @@ def _walls(field: Field, robot: Robot, seen: Sighting) -> Orders:
     inward = heading + side * RIGHT_ANGLE
     gun, radar = relative_angle(inward - robot.gun_heading), relative_angle(inward - robot.radar_heading)
     ahead = max(room, 0.0) if abs(turn) < 1e-9 else 0.0
-    return ahead, turn, gun, radar, 2.0 if seen[1] < math.inf else KEEP, KEEP
+    return ahead, turn, gun, radar, fire, KEEP
 
 
 @hot

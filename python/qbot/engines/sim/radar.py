@@ -14,6 +14,7 @@ from qbot.game.rules import HALF_ROBOT, RADAR_RANGE, ROBOT_SIZE
 # Seen from a distance d above `_CLOSE`, a box covers more than `_HALF_SIDE` pixels of the circle through its
 # centre, to either side, and less than `_HALF_DIAGONAL` + `_BULGE` / d. Both allow for `rough_direction`.
 _CLOSE, _HALF_SIDE, _HALF_DIAGONAL, _BULGE = 30.0, 17.9, 25.5, 160.0
+_DIAMETER = 2 * RADAR_RANGE
 
 
 @hot
@@ -58,21 +59,43 @@ def _sees(robot: Robot, target: Robot) -> bool:
 
 @cold
 def _sector_touches(robot: Robot, sweep: float, target: Robot) -> bool:
-    x, y = robot.x, robot.y
-    # Robocode measures the arc from the x axis. The rounding of that decides a beam along a box's very edge.
-    start = -absolute_angle(robot.last_radar_heading - math.pi / 2)
-    start_x, start_y = RADAR_RANGE * math.cos(start), RADAR_RANGE * math.sin(start)
-    if crosses_box(target, x, y, x + start_x, y + start_y):
+    """The exact test. Starts at round numbers put a box right on the beam's edge, where rounding decides.
+
+    So it works as Robocode does: in degrees from the x axis, and in parts of the square around the radar's range.
+    """
+    start = 180.0 * absolute_angle(robot.last_radar_heading - math.pi / 2) / math.pi
+    extent = 180.0 * sweep / math.pi
+    west, south = robot.x - RADAR_RANGE, robot.y - RADAR_RANGE
+    if _edge_crosses(west, south, -start, target):
         return True
-    if sweep == 0.0:
+    if extent == 0.0:
         return False
-    end_x, end_y = RADAR_RANGE * math.cos(start - sweep), RADAR_RANGE * math.sin(start - sweep)
-    if crosses_box(target, x, y, x + end_x, y + end_y):
+    if _edge_crosses(west, south, -start - extent, target):
         return True
-    # Neither edge crosses the box, so all of it that is in range lies on one side: ask its nearest point.
-    dx = min(max(x, target.left), target.left + ROBOT_SIZE) - x
-    dy = min(max(y, target.bottom), target.bottom + ROBOT_SIZE) - y
-    after_start = (start_y * dx - start_x * dy) * sweep > 0.0
-    before_end = (end_y * dx - end_x * dy) * sweep < 0.0
-    in_front = start_x * dx + start_y * dy > 0.0
-    return after_start and before_end and in_front and dx * dx + dy * dy < RADAR_RANGE * RADAR_RANGE
+    # Neither edge crosses the box, so a corner is inside, or else the rim bulges into the box's nearest side.
+    left, right, bottom, top = target.left, target.left + ROBOT_SIZE, target.bottom, target.bottom + ROBOT_SIZE
+    nearest = min(max(robot.x, left), right), min(max(robot.y, bottom), top)
+    for x, y in (nearest, (left, bottom), (right, bottom), (left, top), (right, top)):
+        if _sector_holds(start, extent, (x - west) / _DIAMETER - 0.5, (y - south) / _DIAMETER - 0.5):
+            return True
+    return False
+
+
+@hot
+def _edge_crosses(west: float, south: float, degrees: float, target: Robot) -> bool:
+    angle = math.radians(degrees)
+    end_x, end_y = west + (math.cos(angle) + 1.0) * RADAR_RANGE, south + (math.sin(angle) + 1.0) * RADAR_RANGE
+    return crosses_box(target, west + RADAR_RANGE, south + RADAR_RANGE, end_x, end_y)
+
+
+@hot
+def _sector_holds(start: float, extent: float, x: float, y: float) -> bool:
+    if x * x + y * y >= 0.25:
+        return False
+    off_middle = relative_angle(rough_direction(x, y) - math.radians(90.0 + start + extent / 2))
+    if abs(off_middle) > math.radians(abs(extent) / 2) + 0.001:
+        return False
+    angle = -math.degrees(math.atan2(y, x))
+    swept = (angle if angle > -180.0 else 180.0) - (start if start <= 180.0 else start - 360.0)
+    swept *= math.copysign(1.0, extent)
+    return (swept if swept >= 0.0 else swept + 360.0) < abs(extent)

@@ -171,6 +171,8 @@ class Arenas(NamedTuple):
 
 def records(layout: type, *shape: int) -> Any:
     """An array of zeroed records with the fields that the class `layout` declares."""
+    if taken := set(layout.__annotations__) & set(dir(np.record)):
+        raise TypeError(f"Uncompiled, NumPy's own attributes would hide the fields {taken}.")
     plain = {float: "f8", int: "i8", bool: "?"}
     fields = [(name, plain.get(hint) or get_args(hint)[1]) for name, hint in layout.__annotations__.items()]
     return np.zeros(shape, np.dtype((np.record, np.dtype(fields, align=True))))
