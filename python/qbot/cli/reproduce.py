@@ -38,7 +38,8 @@ def thesis(
     full: Annotated[bool, Option("--full", help="The thesis's size, which takes hours.")] = False,
     rounds: Annotated[int | None, Option(min=20, help="Of each trial, in place of either size.")] = None,
     only: Annotated[list[str] | None, Option(metavar="FIGURE", help="values, 5.5, 5.6, 5.7 or D; repeatable.")] = None,
-    seeds: Seeds = 3,
+    against: Annotated[str | None, Option(metavar="SittingDuck|Fire", help="Sweep against just one.")] = None,
+    seeds: Seeds = 5,
     seed: FirstSeed = 1,
     out: Out = None,
     engine: options.EngineName = "robocode",
@@ -54,7 +55,9 @@ def thesis(
     size = Size(rounds, rounds, rounds) if rounds else FULL if full else SHORT
     venue, folder = options.venue(engine, robocode, robots), _folder(out, "thesis")
     with _bars() as update:
-        report = reproduce_thesis(Laboratory(venue, folder, workers, update), range(seed, seed + seeds), size, only)
+        report = reproduce_thesis(
+            Laboratory(venue, folder, workers, update), range(seed, seed + seeds), size, only, against
+        )
     _show(report, folder, json)
 
 

@@ -63,8 +63,14 @@ _FACTORS: dict[str, tuple[Callable[[Ints], int], Sequence[str]]] = {
 }
 
 
-def reproduce_thesis(lab: Laboratory, seeds: range, size: Size, only: Sequence[str] | None = None) -> Report:
+def reproduce_thesis(
+    lab: Laboratory, seeds: range, size: Size, only: Sequence[str] | None = None, against: str | None = None
+) -> Report:
+    """`only` picks figures, and `against` picks one of the two opponents of the sweeps."""
     figures = {read_choice("--only", figure, FIGURES) for figure in only or FIGURES}
+    sweepers = {name.removeprefix("sample.").lower(): name for name in (DUCK, FIRE)}
+    if against:
+        sweepers = {against: sweepers[read_choice("--against", against.removeprefix("sample."), sweepers)]}
     missing: list[str] = []
 
     def installed(*names: str) -> tuple[Entrant, ...]:
@@ -83,7 +89,12 @@ def reproduce_thesis(lab: Laboratory, seeds: range, size: Size, only: Sequence[s
         _state_values(report, lab, installed(WALLS, FIRE, RAIKO), seeds, size.values)
     if sweeps := {name: sweep for name, sweep in SWEEPS.items() if name in figures}:
         _learning(
-            report, lab, installed(DUCK, FIRE), seeds, BattleSpec(size.sweep, 0, 800, 800, starts=CORNERS), sweeps
+            report,
+            lab,
+            installed(*sweepers.values()),
+            seeds,
+            BattleSpec(size.sweep, 0, 800, 800, starts=CORNERS),
+            sweeps,
         )
     if "d" in figures:
         curves = {"D.1-D.2": ("Stronger opponents", [BEST])}
@@ -121,10 +132,12 @@ def _state_values(report: Report, lab: Laboratory, opponents: tuple[Entrant, ...
             ("Being in a corner is worth less than being in the centre", "own location", CENTRE, CORNER),
         ):
             claims.append((claim, [seen[better] - seen[worse] for seen in means[name]], "in value"))
+        near = Estimate.of(seen[0] - seen[2] for seen in means["distance"])
     except (StatisticsError, KeyError):
         report.remarks.append("Too few states were visited to judge the state values.")
     else:
         report.claims += [Claim.positive(claim, Estimate.of(values), unit) for claim, values, unit in claims]
+        report.claims.append(Claim.level("No distance stands out", near, "in value, close over far"))
 
 
 def _means(run: Record, level_of: Callable[[Ints], int]) -> dict[int, float]:
@@ -152,6 +165,8 @@ def _learning(
         for _, variants in figures.values()
         for variant in variants
     }
+    if not trials:
+        return
     records = lab.run(f"Figures {', '.join(figures)}", trials, seeds)
     first, last = ({key: [run.tenth(end)[0] for run in runs] for key, runs in records.items()} for end in (0, -1))
     names = [opponent.name for opponent in opponents]

@@ -16,7 +16,7 @@ TRACE = 0.8
 LONGEST_ROUND = 12
 # Ridge penalties, in choices' worth of evidence that a weight is zero. Most modes differ from plain
 # surfing by far less than the luck of one round, so a difference has to be shown many times over.
-SHARED_DOUBT, SHIELD_DOUBT, MODE_DOUBT = 3.0, 30.0, 600.0
+SLIGHT_DOUBT, MODE_DOUBT, DETAIL_DOUBT = 3.0, 600.0, 3000.0
 
 
 def fit_choices(duels: Sequence[Doubles]) -> Champion:
@@ -31,14 +31,13 @@ def fit_choices(duels: Sequence[Doubles]) -> Champion:
     rows, each = function.rows[states], np.arange(len(choices))[:, None]
     mirrored = all_digits(SIZES)[states, 1] == MIRRORS
 
-    design = np.zeros((len(choices), *function.table.shape))
-    design[each, rows, actions[:, None]] = design[each, rows, -1] = 1
-    design[:, :, SURF] = 0  # the other modes are measured from this one
-    design = design.reshape(len(choices), -1)
-    doubts = np.full(function.table.shape, MODE_DOUBT)
-    doubts[:, SHIELD], doubts[:, -1] = 5 * SHIELD_DOUBT, SHARED_DOUBT
-    doubts[np.unique(function.rows[:, 1]), SHIELD] = SHIELD_DOUBT / 10
-    doubts[0, MIRROR] = SHIELD_DOUBT / 10
+    cells = np.zeros((len(choices), *function.table.shape))
+    cells[each, rows, actions[:, None]] = cells[each, rows, -1] = 1
+    cells[:, :, SURF] = 0  # the other modes are measured from this one
+    design = cells.reshape(len(choices), -1)
+    doubts = np.full(function.table.shape, DETAIL_DOUBT)
+    doubts[0] = MODE_DOUBT
+    doubts[:, -1] = doubts[0, MIRROR] = doubts[np.unique(function.rows[:, 1]), SHIELD] = SLIGHT_DOUBT
     solver = np.linalg.solve(design.T @ design + np.diag(doubts.ravel()), design.T)
     for _ in range(SWEEPS):
         sums = function.table[rows].sum(axis=1)
