@@ -1,6 +1,7 @@
 """`qbot compare`."""
 
 from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
@@ -8,6 +9,7 @@ from typer import Argument, Exit, Option
 from qbot.cli import options, panel_options
 from qbot.cli.output import print_json, progress
 from qbot.engines.engine import DEFAULT_TIMEOUT
+from qbot.files import require_writable
 
 
 def command(
@@ -40,7 +42,7 @@ def command(
     from qbot.rumble.grounds import Grounds
     from qbot.rumble.opposition import Opposition, choose_panel
 
-    panel_options.check_outputs([db, markdown], [panel, a, b])
+    require_writable(db, markdown, keep=map(Path, [panel or "", a, b]))
     venue = options.venue(engine, robocode, robots, timeout, realtime)
     roster = venue.roster()
     first, second = roster.find(a), roster.find(b)

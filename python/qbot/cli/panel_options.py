@@ -1,14 +1,11 @@
 """What `qbot rumble` and `qbot compare` share: their options, and the printing of a summary."""
 
-import os
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from qbot.cli.output import err, out, printable
-from qbot.errors import InputError
 
 if TYPE_CHECKING:
     from qbot.reports.summaries import Summary
@@ -37,20 +34,6 @@ Realtime = Annotated[bool, Option("--realtime", help="Apply Robocode's own time 
 Markdown = Annotated[Path | None, Option("--markdown", metavar="FILE", help="Write a Markdown summary.")]
 
 _MOST_ROWS = 50
-
-
-def check_outputs(outputs: Sequence[Path | None], inputs: Sequence[str | Path | None]) -> None:
-    """Finds out before the battles, not hours later, that a result cannot be written."""
-    taken = {Path(name).resolve() for name in inputs if name}
-    for path in filter(None, outputs):
-        target = path.resolve()
-        if target in taken:
-            raise InputError(f"{path} is named twice, and would be overwritten. Give each file its own name.")
-        if target.exists() and not target.is_file():
-            raise InputError(f"{path} is a folder or a device. Name a file.")
-        if not (target.parent.is_dir() and os.access(target.parent, os.W_OK)):
-            raise InputError(f"Cannot write {path}: its folder does not exist, or is read-only.")
-        taken.add(target)
 
 
 def warn_of_missing(opposition: "Opposition") -> None:

@@ -11,6 +11,7 @@ from qbot.cli import options, panel_options
 from qbot.cli.output import err, print_json, progress
 from qbot.engines.engine import DEFAULT_TIMEOUT
 from qbot.errors import EngineError, InputError, QbotError
+from qbot.files import require_writable
 
 
 def command(
@@ -58,7 +59,7 @@ def command(
     from qbot.rumble.tournament import Gate, run_gauntlet, run_round_robin
 
     named = robot or []
-    panel_options.check_outputs([db, report, csv, junit, markdown], [panel, model, *named])
+    require_writable(db, report, csv, junit, markdown, keep=[model, *map(Path, [panel or "", *named])])
     if docker:
         options.leave_to_docker([db, report, csv, junit, markdown], robocode, scheduler=scheduler)
     gate = Gate(min_aps, allow_invalid)

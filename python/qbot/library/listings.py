@@ -14,11 +14,11 @@ _RATING_TITLES = ("aps", "rating")
 _RANK_TITLES = ("rank", "ranking", "position", "pos", "place")
 _TOTALS = {"aps", "total", "grandtotal", "sum", "mean", "average"}
 
-_COMMENT = re.compile(r"(?:^|(?<=[\s,;]))(?:#|//).*")
-_URL = re.compile(r"\b[A-Za-z]{3,8}://[^\s\"]+")
+_COMMENT = re.compile(r"(?:^|(?<=[\s,;]))(?:#|//|```).*")
+_URL = re.compile(r"\b[A-Za-z]{3,8}://(?:&amp;|[^\s\",;|])+")
 _PACKAGED = re.compile(r"[^\W\d][\w$]*\.[^\W\d]")
 _BUILT_IN = re.compile(r"[a-z_]+(:\S+)?")
-_NUMBER = re.compile(r"\d+([.,]\d+)?")
+_NUMBER = re.compile(r"\d+([.,]\d+)?([eE][+-]\d\d)?")
 # Words with no package, though not "MyBot 1.0" or a path with a space in it.
 _PROSE = re.compile(r"=+ .*|[-=_ ]{3,}|[^\W\d][\w'-]*(:|:? (?!\d+\.\d\S*$|.*\.(jar|java|py|npz)\b).*)")
 
@@ -89,7 +89,7 @@ def robot_name(line: Line, text: str) -> str:
         raise line.error(f"the name {text!r} is not in UTF-8. Save the file as UTF-8.")
     if len(text) > MAX_NAME:
         raise line.error(f"a robot's name may have {MAX_NAME} characters at most.")
-    return " ".join(re.sub(r"\*(?= |$)", "", text).split())
+    return " ".join(re.sub(r"\*(?= |$)", "", text).split()) or text
 
 
 def _without_comment(text: str) -> str:
@@ -152,7 +152,7 @@ def _read_row(line: Line) -> list[Entry]:
 
 def _url(line: Line) -> str | None:
     found = _URL.search(line.text)
-    return found[0].rstrip(",;").replace("&amp;", "&") if found else None
+    return found[0].replace("&amp;", "&") if found else None
 
 
 def _rating(line: Line, text: str) -> float | None:

@@ -57,7 +57,7 @@ class _Parcel:
 
     @classmethod
     def of(cls, entrant: Entrant) -> "_Parcel":
-        files = entrant.files
+        files = [Path(os.path.normpath(file.absolute())) for file in entrant.files]
         root = os.path.commonpath([file.parent for file in files]) if files else ""
         return cls(entrant, {file.relative_to(root).as_posix(): file.read_bytes() for file in files})
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from statistics import fmean, variance
+from statistics import fmean
 from typing import NamedTuple
 
 
@@ -31,7 +31,10 @@ UNKNOWN = Noise(0.0, 0.0)
 
 
 def noise_of_mean(values: Sequence[float]) -> Noise:
-    return Noise(variance(values) / len(values), len(values) - 1) if len(values) > 1 else UNKNOWN
+    if len(values) < 2:
+        return UNKNOWN
+    mean, freedom = fmean(values), len(values) - 1
+    return Noise(fmean([(value - mean) ** 2 for value in values]) / freedom, freedom)
 
 
 def noise_of_sum(parts: Iterable[Noise]) -> Noise:
