@@ -40,6 +40,16 @@ def test_it_wins_a_melee_of_sparring_partners_on_any_field(field):
     assert ours.share > 25
 
 
+def test_it_rams_a_robot_that_has_spent_all_its_energy():
+    class Spendthrift(qbot.Brain):
+        def act(self, obs):
+            return qbot.Command(fire=3)
+
+    starts = ((200, 300, 0), (600, 300, 1.5))
+    ours = qbot.Simulator().fight(champion(mode="surf"), Spendthrift(), rounds=1, seed=1, starts=starts).results[0]
+    assert (ours.firsts, ours.ram_damage) == (1, 1)
+
+
 def test_it_finds_a_robot_that_is_out_of_radar_range():
     starts = ((100, 100, 0), (4000, 4000, 0))
     result = qbot.Simulator().fight(
@@ -68,7 +78,7 @@ def test_the_shipped_model_shields_only_where_that_has_worked():
     def choice(record):
         return champion().agent.values(State(perfect_hash((record, *[0] * (len(SIZES) - 1)), SIZES))).argmax()
 
-    assert choice(3) == SHIELD
+    assert choice(2) == SHIELD
     assert choice(1) != SHIELD
 
 

@@ -48,7 +48,7 @@ def test_the_surfer_learns_to_dodge_simple_guns(gun):
     assert record.hits < record.luck / 2
 
 
-@pytest.mark.parametrize(("gun", "lessons"), [(HeadOnGun, 0), (LeaningGun, 1)])
+@pytest.mark.parametrize(("gun", "lessons"), [(HeadOnGun, 0), (LeaningGun, 3)])
 def test_the_shield_stops_a_predictable_gun(gun, lessons):
     brain = shielder()
     _, theirs = fight(brain, Fixed(gun(), WaveSurfing()))

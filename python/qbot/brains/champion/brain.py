@@ -7,7 +7,19 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from qbot.brains.champion.modes import MIRROR, MODES, SEGMENTS, SHIELD, SIZES, SURF, make_modes, state_of
+from qbot.brains.champion.modes import (
+    GOOD,
+    MIRROR,
+    MODES,
+    SEGMENTS,
+    SHIELD,
+    SIZES,
+    SURF,
+    UNTRIED,
+    make_modes,
+    shield_record,
+    state_of,
+)
 from qbot.brains.champion.values import AdditiveValues
 from qbot.brains.learner import LearningBrain, Mode
 from qbot.errors import InputError
@@ -25,8 +37,10 @@ from qbot.learning.settings import Settings, check_keys, read_choice, read_numbe
 from qbot.perception import View
 from qbot.perception.habits import Habits
 from qbot.strategies import Crew, Gun, Movement, Radar
+from qbot.strategies.disabled import DisabledGun
 from qbot.strategies.guns.circular import CircularGun
 from qbot.strategies.movement.minimum_risk import MinimumRisk
+from qbot.strategies.movement.ram import RamMovement
 from qbot.strategies.radar.gun_heat import GunHeatLock
 from qbot.strategies.radar.lock import PerfectLock
 from qbot.strategies.shielding.shield import Shield
@@ -34,6 +48,7 @@ from qbot.strategies.shielding.shield import Shield
 SHIPPED_MODEL = Path(__file__).with_name("modes.npz")
 PROBLEM = Problem(SIZES, (len(MODES),))
 INTERVAL = 210
+RAMMING_ENERGY = 4.0
 _EPSILON = {Mode.FIGHT: 0.0, Mode.TRAIN: 0.5, Mode.EVALUATE: 0.0}
 _damage = unwrap(physics.bullet_damage)
 
@@ -60,7 +75,11 @@ class Champion(LearningBrain):
         radar = PerfectLock()
         self._duels: list[tuple[Radar, Gun, Movement]] = [(radar, *parts) for parts in make_modes()]
         self._melee = GunHeatLock(), CircularGun(), MinimumRisk()
-        self.crew = Crew(part for parts in (*self._duels, self._melee) for part in parts)
+        self._waiting, self._ramming = (
+            (radar, DisabledGun(), self._duels[SURF][2]),
+            (radar, DisabledGun(), RamMovement()),
+        )
+        self.crew = Crew(part for parts in (*self._duels, self._melee, self._waiting, self._ramming) for part in parts)
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, str]) -> Self:
@@ -110,6 +129,10 @@ class Champion(LearningBrain):
                 self._count_damage(obs)
             if obs.time >= self._choose_at or (self._shield.record.missed > self._missed and not self._shield.up):
                 self._choose(view)
+            # Ramming a disabled robot earns a larger bonus than shooting it. But a gun that has never seen
+            # us move is the easiest to shield against.
+            if view.enemy and view.enemy.pose.energy == 0 and obs.energy > RAMMING_ENERGY and self._mode != SHIELD:
+                return self.crew.command(*(self._waiting if view.waves else self._ramming))
         return self.crew.command(*self._active)
 
     def end_round(self, result: RoundResult) -> None:
@@ -146,7 +169,8 @@ class Champion(LearningBrain):
     def _allowed(self) -> list[int]:
         if self._policy in MODES:
             return [MODES.index(self._policy)]
-        # What a trial teaches pays off in later rounds, which the values of one round cannot see.
-        if self._policy == "learned" and self._shield.record.on_trial:
+        # A trial pays off in later rounds, and moving spoils a working shield in later rounds. The values
+        # of one round can see neither.
+        if self._policy == "learned" and shield_record(self._shield) in (UNTRIED, GOOD):
             return [SHIELD]
         return [mode for mode in range(len(MODES)) if mode != MIRROR or self._habits.mirrors]

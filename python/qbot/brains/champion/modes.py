@@ -24,7 +24,8 @@ SEGMENTS = {
     "their energy": ("to 25", "to 60", "to 99", "fresh"),
 }
 SIZES = tuple(len(names) for names in SEGMENTS.values())
-UNTRIED, MIRRORS = 0, 3
+UNTRIED, GOOD = 0, 3
+MIRRORS = 3
 
 
 def make_modes() -> list[tuple[Gun, Movement]]:

@@ -12,9 +12,9 @@ STEADY_POWERS = (0.1, 0.49, 0.99, 1.49, 1.95, 2.49)
 SURVIVAL = 60.0
 LOSS = 70.0
 """What a lost round gives the enemy, with its bonus on the damage that it has already done."""
-DOUBT = 1.5
+DOUBT = 1.8
 """Widens the walk, because the hit rates are themselves uncertain."""
-STINGINESS = 0.15
+STINGINESS = 0.3
 KILL_BONUS = 0.2
 
 Odds = tuple[float, float, float, float, float, float]

@@ -26,7 +26,8 @@ ROUTINE, THOROUGH, FOR_SHADE = 10, 70, 90
 SHORTEST = 26
 PATIENCE = 0.99
 """What a hit is worth for each turn that it lies ahead: there is time to find a better plan."""
-CAUTION = 0.35
+CAUTION = 0.3
+"""The weight of the shots that have not been fired yet, beside those that have."""
 
 
 class Planner(Tracker):

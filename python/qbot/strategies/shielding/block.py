@@ -11,7 +11,7 @@ from qbot.perception import Wave
 _speed = unwrap(physics.bullet_speed)
 
 POWERS = (0.1, 0.15, 0.2, 0.3, 0.45)
-ENOUGH = 3.0
+ENOUGH = 7.0
 """Pixels of the two bullets' steps that should overlap on the turn they meet."""
 TOO_CLOSE = HALF_ROBOT * math.sqrt(2) + 1
 
@@ -30,7 +30,7 @@ def find_block(wave: Wave, heading: float, x: float, y: float, time: int) -> Blo
     aside = (x - wave.x) * cosine - (y - wave.y) * sine
     best, widest = None, 0.0
     for power in POWERS:
-        if best and (power >= wave.power or widest > ENOUGH):
+        if best and (2 * power > wave.power or widest > ENOUGH):
             break
         speed = _speed(power)
         nearly = time + int((along - wave.radius(time)) / (speed + wave.speed))

@@ -21,7 +21,7 @@ def sights(wave: Wave, enemy: Enemy) -> list[float]:
 
 
 class AimHabit:
-    """Each sight is tried as it is, with its last error added, and with that error as a guess factor."""
+    """Each sight is tried as it is, with its last error as a guess factor, and with that error as an angle."""
 
     def __init__(self) -> None:
         self._scores = [-0.01 * rank for rank in range(3 * SIGHTS)]
@@ -46,8 +46,9 @@ class AimHabit:
             hope = 0.2 * (not self.explained and guess >= SIGHTS)
             self._scores[guess] = MEMORY * self._scores[guess] + was_right + hope - 0.001 * guess
         self._errors = [math.remainder(heading - sight, math.tau) for sight in straight]
-        self._escape = wave.escape
+        self._escape = wave.side * wave.escape
 
     def _headings(self, wave: Wave, straight: list[float]) -> list[float]:
+        parts = 0.0, wave.side * wave.escape / self._escape, 1.0
         pairs = list(zip(straight, self._errors, strict=True))
-        return [sight + part * error for part in (0.0, wave.escape / self._escape, 1.0) for sight, error in pairs]
+        return [sight + part * error for part in parts for sight, error in pairs]

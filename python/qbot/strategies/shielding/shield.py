@@ -12,7 +12,7 @@ from qbot.perception import Enemy, Tracker, View, Wave
 from qbot.perception.duel import Incoming
 from qbot.strategies.shielding.block import Block, find_block
 from qbot.strategies.shielding.habits import AimHabit, sights
-from qbot.strategies.shielding.record import ShieldRecord
+from qbot.strategies.shielding.record import Answer, ShieldRecord
 from qbot.strategies.strategy import Aim, Drive, Gun, Movement
 
 SIDESTEP = 0.4
@@ -33,7 +33,8 @@ class _Duty:
     guess: int = -1
     due: float = math.inf
     """When our block should meet the bullet."""
-    failed: bool = False
+    answer: Answer | None = None
+    """Set once the bullet has got past."""
 
 
 class Shield(Tracker):
@@ -42,6 +43,7 @@ class Shield(Tracker):
     def __init__(self, view: View) -> None:
         self.habit, self.record = AimHabit(), ShieldRecord()
         self._incoming = view.tracker(Incoming)
+        self._hits = 0
         self.start_round()
 
     def start_round(self) -> None:
@@ -108,16 +110,21 @@ class Shield(Tracker):
                 return False
             self._duties[wave] = _Duty(sights(wave, enemy))
         for duty in self._duties.values():
-            if obs.time >= duty.due and not duty.failed:
-                duty.failed = True
-                self.record.miss(harmless=self.record.on_trial and self.record.hits == 0)
-                if not self.record.wants_lesson():
+            if obs.time >= duty.due and duty.answer is None:
+                duty.answer = self.record.answer()
+                self.record.miss(duty.answer)
+                if duty.answer is Answer.DODGE:
                     self.habit.doubt(duty.guess)
         if _crowded(view, enemy, NEAREST):
             self.record.miss()
             return False
-        let_through = any(duty.failed for duty in self._duties.values())
-        return not _outlasted(view, enemy) and (not let_through or self.record.wants_lesson())
+        # A hit that we stood for may have changed our mind about the bullets behind it.
+        answers = [duty.answer for duty in self._duties.values() if duty.answer]
+        dodges = Answer.DODGE in answers or (
+            answers and self.record.hits > self._hits and self.record.answer() is Answer.DODGE
+        )
+        self._hits = self.record.hits
+        return not (dodges or _outlasted(view, enemy))
 
     def _can_rise(self, view: View, enemy: Enemy) -> bool:
         obs = view.obs
@@ -144,8 +151,8 @@ class Shield(Tracker):
             return
         self.habit.learn(wave, duty.sights, wave.bullet.heading)
         if any(type(event) is HitByBullet for event in view.obs.events):
-            self.record.hit(self.habit.explained, counted=duty.failed)
-        elif not duty.failed:
+            self.record.hit(self.habit.explained, duty.answer)
+        elif duty.answer is None:
             self.record.block()
 
 
