@@ -8,7 +8,7 @@ import pytest
 import qbot
 from crews import Fixed
 from qbot.brains.champion import Champion
-from qbot.brains.champion.modes import MODES, SHIELD, SIZES
+from qbot.brains.champion.modes import MODES, SHIELD, SIZES, SURF
 from qbot.learning.models import load_model, save_model
 from qbot.learning.problem import State, perfect_hash
 from qbot.strategies.guns.guess_factor import GuessFactorGun
@@ -41,13 +41,22 @@ def test_it_wins_a_melee_of_sparring_partners_on_any_field(field):
 
 
 def test_it_rams_a_robot_that_has_spent_all_its_energy():
-    class Spendthrift(qbot.Brain):
-        def act(self, obs):
-            return qbot.Command(fire=3)
+    def conduct(enemy_energy):
+        brain = champion(mode="surf")
+        brain.start_battle(qbot.Rules(), np.random.default_rng(1))
+        brain.start_round()
+        commands = []
+        for time in (40, 41, 42):
+            scan = (qbot.events.ScannedRobot(time, "a", enemy_energy, 0.0, 200.0, 0.0, 0.0),)
+            commands.append(
+                brain.act(
+                    qbot.Observation(0, time, 400.0, 200.0, 0.0, 0.0, 50.0, 0.0, 0.0, 0.0, events=scan, scans=scan)
+                )
+            )
+        return any(command.fire for command in commands), *commands[-1][:2]
 
-    starts = ((200, 300, 0), (600, 300, 1.5))
-    ours = qbot.Simulator().fight(champion(mode="surf"), Spendthrift(), rounds=1, seed=1, starts=starts).results[0]
-    assert (ours.firsts, ours.ram_damage) == (1, 1)
+    assert conduct(0.0) == (False, np.inf, 0.0)
+    assert conduct(20.0)[0]
 
 
 def test_it_finds_a_robot_that_is_out_of_radar_range():
@@ -74,12 +83,12 @@ def test_no_kernel_is_loaded_after_start_battle():
     assert counts[1] == counts[-1]
 
 
-def test_the_shipped_model_shields_only_where_that_has_worked():
-    def choice(record):
-        return champion().agent.values(State(perfect_hash((record, *[0] * (len(SIZES) - 1)), SIZES))).argmax()
+def test_the_shipped_model_values_the_shield_only_where_it_has_worked():
+    def gain(record):
+        values = champion().agent.values(State(perfect_hash((record, *[0] * (len(SIZES) - 1)), SIZES)))
+        return values[SHIELD] - values[SURF]
 
-    assert choice(2) == SHIELD
-    assert choice(1) != SHIELD
+    assert gain(record=1) < 0 < gain(record=2)
 
 
 def test_it_learns_within_a_battle_but_each_one_starts_from_the_shipped_model():

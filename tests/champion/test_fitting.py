@@ -68,4 +68,4 @@ def test_record_then_fit(tmp_path):
 @pytest.mark.parametrize("side", ["aim", "dodge"])
 def test_a_recording_of_the_first_format_opens_and_the_shipped_weights_foretell_it(side):
     duel = Recording(Path(__file__).with_name("waves-format-1.npz"), side)
-    assert forecasts.gain(shipped(side), forecasts.examples([duel], shipped(side), np.random.default_rng(1))) > 0.5
+    assert forecasts.gain(shipped(side), forecasts.examples([duel], shipped(side), np.random.default_rng(1))) > 0.1

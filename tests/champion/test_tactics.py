@@ -68,7 +68,8 @@ def test_the_forecast_gun_cannot_be_shielded():
     victim = shielder()
     fight(Fixed(ForecastGun(), PathSurfing()), victim, rounds=1)
     record = victim.crew.view.tracker(Shield).record
-    assert record.missed > max(record.blocked, 3)
+    assert not record.on_trial
+    assert record.missed > record.blocked
 
 
 def test_a_mirror_is_recognised_and_hit_more_often():

@@ -9,7 +9,7 @@ BUILT_IN = {
     "thesis": "qbot.brains.thesis:ThesisBrain",
 }
 """Named as text, so that only the brain in use is imported."""
-DEFAULT = "thesis"
+DEFAULT = "champion"
 
 
 def brain_of_model(path: Path) -> str:
