@@ -43,7 +43,7 @@ def compare(robocode, turns, seed, rounds=6, keep=None):
                 tally.largest_gap = max(tally.largest_gap, largest_gap(expected, replay(simulator, expected)))
             except Mismatch as mismatch:
                 name = f"seed {seed}, round {expected.round}, {mismatch}"
-                remains = _with_javas_trigonometry(expected, keep)
+                remains = with_javas_trigonometry(expected, keep)
                 (tally.unexplained if remains else tally.trigonometry).append(f"{name} {remains}")
             else:
                 tally.turns += expected.results[0].turns
@@ -52,7 +52,8 @@ def compare(robocode, turns, seed, rounds=6, keep=None):
     return tally
 
 
-def _with_javas_trigonometry(transcript, keep):
+def with_javas_trigonometry(transcript, keep=None):
+    """What still differs when the JVM does the trigonometry; empty if nothing."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(keep or folder, f"{transcript.version}-{transcript.spec.seed}-{transcript.round}.json.xz")
         save([transcript], path)

@@ -7,7 +7,7 @@ import secrets
 from pathlib import Path
 
 import pytest
-from parity import compare, happenings
+from parity import compare, happenings, with_javas_trigonometry
 from transcripts import Mismatch, Transcript, largest_gap, load, replay, seats
 
 import qbot
@@ -83,3 +83,10 @@ def test_beams_and_bullets_that_graze_a_box_are_decided_alike(robocode_engine, h
         return Transcript(engine.version, spec, 0, [], seen, [None] * len(seen), [])
 
     assert largest_gap(observations(robocode_engine), observations(qbot.Simulator())) < 1e-9
+
+
+@pytest.mark.slow
+def test_javas_trigonometry_excuses_no_other_fault():
+    shortest = min(recording(VERSIONS[0]), key=lambda transcript: len(transcript.pictures))
+    assert with_javas_trigonometry(shortest) == ""
+    assert "still differs" in with_javas_trigonometry(shortest._replace(commands=shortest.commands[:50]))
