@@ -3,6 +3,7 @@
 Each thread of a Dask worker keeps a worker process as `Workers` does, so battles run just as they do here.
 """
 
+import logging
 import os
 import secrets
 import threading
@@ -71,6 +72,11 @@ class _Parcel:
         return self.entrant.moved(dict(zip(self.entrant.files, map(folder.joinpath, self.contents), strict=True)))
 
 
+class _Client(distributed.Client):
+    def __del__(self) -> None:
+        """Dask's own closes a client that never connected, which stalls and then prints a traceback."""
+
+
 class Cluster(Pool):
     def __init__(self, address: str, venue: Venue) -> None:
         portable = replace(venue, robocode=None, robots=())
@@ -78,12 +84,15 @@ class Cluster(Pool):
         self._address = address
         self._pending: set[Any] = set()
         self._threads, self._counted = 1, -float("inf")
-        connect: Any = distributed.Client
+        # Dask logs a traceback for each failure that is explained below in a sentence.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+        connect: Any = _Client
         try:
             self._client = connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             raise InputError(
-                f"Cannot reach a Dask scheduler at {address}: {error}. Start one with `dask scheduler`."
+                f"Cannot reach a Dask scheduler at {address}: {error}. "
+                "Check that `dask scheduler` runs there, and that its TLS settings are also made here."
             ) from None
         try:
             self._client.wait_for_workers(1, timeout=FIRST_WORKER_SECONDS)
