@@ -77,7 +77,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--robots", type=Path, action="append", default=[], help="a folder of jars")
     parser.add_argument("--opponents", type=int, default=20, help="how many of field40, drawn evenly")
-    parser.add_argument("--seasons", type=int, default=5, help="Qbot's seasons on the sample panel")
+    parser.add_argument("--seasons", type=int, default=8, help="Qbot's seasons on the sample panel")
     parser.add_argument("--samples", type=int, default=13, help="how many of the sample panel")
     parser.add_argument("--rounds", type=int, default=35)
     parser.add_argument("--cores", type=int, default=usable_cores())
