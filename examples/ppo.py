@@ -1,6 +1,6 @@
 """Trains Stable-Baselines3's PPO in the simulator, then lets it fight in real Robocode.
 
-pip install 'qbot-robocode[rl]' stable-baselines3
+pip install '.[rl]' stable-baselines3
 python examples/ppo.py
 """
 

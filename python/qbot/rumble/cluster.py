@@ -26,7 +26,7 @@ from qbot.rumble.workers import Pool, T, Task, Worker
 try:
     import distributed
 except ImportError:
-    raise InputError("--scheduler needs Dask: pip install 'qbot-robocode[cluster]'") from None
+    raise InputError("--scheduler needs Dask. In Qbot's folder, run: pip install '.[cluster]'") from None
 
 CONNECT_SECONDS = 10
 FIRST_WORKER_SECONDS = 60
