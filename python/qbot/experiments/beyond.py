@@ -113,10 +113,10 @@ def _section(comparisons: list[Comparison], measure: str, label: str) -> Section
         for name in (THESIS, *_FAST):
             points = list(zip(*(run.curve for run in records[name]), strict=True))
             means = [Estimate.of(getattr(point, measure) for point in across) for across in points]
-            lines.append(line(name, [across[0].rounds for across in points], means))
+            lines.append(line(name, [across[0].rounds for across in points], means, per_cent=measure == "share"))
         for name in (RANDOM, FIXED):
             level = Estimate.of(getattr(standings[name], measure))
-            lines.append(line(name, [0, lines[0].x[-1]], [level, level], dashed=True))
+            lines.append(line(name, [0, lines[0].x[-1]], [level, level], dashed=True, per_cent=measure == "share"))
         charts.append(Chart(f"{opponent} ({engine})", "Rounds of training", label, lines))
     table = [["Method", *(comparison.opponent for comparison in comparisons)]]
     for name in comparisons[0].standings:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 
 from qbot.reports import write_page, write_text
 from qbot.reports.plots import Chart, Line, draw
-from qbot.rumble.intervals import noise_of_mean
+from qbot.rumble.intervals import around, noise_of_mean
 
 
 class Estimate(NamedTuple):
@@ -95,7 +95,9 @@ class Report:
         return results
 
 
-def line(label: str, x: Sequence[float], estimates: Sequence[Estimate], dashed: bool = False) -> Line:
+def line(
+    label: str, x: Sequence[float], estimates: Sequence[Estimate], dashed: bool = False, per_cent: bool = False
+) -> Line:
     known = all(math.isfinite(estimate.margin) for estimate in estimates)
-    intervals = [estimate.interval for estimate in estimates] if known else []
+    intervals = [around(*estimate) if per_cent else estimate.interval for estimate in estimates] if known else []
     return Line(label, x, [estimate.mean for estimate in estimates], intervals, dashed)
