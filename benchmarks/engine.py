@@ -6,9 +6,13 @@ import statistics
 import subprocess
 import sys
 import time
+from contextlib import nullcontext
 from pathlib import Path
 
 from stock import stock_turns_per_second
+
+from qbot import Robocode
+from qbot.engines.cores import own_core
 
 EMPTY = f"{Path(__file__).with_name('empty_brain.py')}:Empty"
 SIDES = {"Empty Python brain": (EMPTY, 2), "thesis": ("thesis", 1.2), "Two Java robots": ("sample.Walls", 4)}
@@ -26,6 +30,13 @@ def turns_per_second(robot, rounds, seed):
     return json.loads(printed)["turns"] / seconds
 
 
+def library_turns_per_second(pinning):
+    """Through `qbot.Robocode`, once warm."""
+    with pinning, Robocode() as engine:
+        result = [engine.fight(EMPTY, "sample.SpinBot", rounds=100, seed=1) for _ in range(2)][-1]
+    return result.turns / result.seconds
+
+
 def spread(values, form):
     return f"{statistics.median(values):{form}} ({min(values):{form}} to {max(values):{form}})"
 
@@ -41,6 +52,9 @@ def main():
         seconds = [qbot("fight", "sample.TrackFire", "--robot", robot, "--rounds", 1)[1] for _ in range(6)][1:]
         print(f"A one-round command, {robot.rpartition(':')[2]}: {spread(seconds, '.2f')} s; target for turn 1: 2 s")
     print(f"qbot --help: {spread([qbot('--help')[1] for _ in range(5)], '.2f')} s; target 0.3 s")
+
+    for name, pinning in (("Library", nullcontext()), ("Library inside own_core()", own_core())):
+        print(f"{name}, empty brain: {library_turns_per_second(pinning):,.0f} turns a second")
 
     stock, ours = [], {name: [] for name in SIDES}
     for seed in range(options.repeats):

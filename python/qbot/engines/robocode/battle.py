@@ -33,6 +33,7 @@ class RobocodeBattle(Battle):
         self._tape = tape
         self._observations: list[Observation | None] | None = None
         self._open = True
+        self.on_first_round: Callable[[], None] = lambda: None
         self.on_close: Callable[[], None] = lambda: None
 
     def call(self, verb: bytes, *fields: bytes) -> list[bytes]:
@@ -47,6 +48,8 @@ class RobocodeBattle(Battle):
     def start_round(self) -> list[Observation | None]:
         if self._observations is not None or self.round == self.spec.rounds:
             raise EngineError("No round can start: end the one in progress, or start another battle.")
+        if self.round == 0:
+            self.on_first_round()
         return self._observe(self.call(wire.START_ROUND, doubles(self.spec.round_seed(self.round))))
 
     def step(self, commands: Sequence[Command | None]) -> list[Observation | None]:

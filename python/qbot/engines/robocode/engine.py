@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import platform
 import sys
@@ -91,6 +92,10 @@ class RobocodeEngine(Engine):
             until_the_end.callback(self._after_battle, link, battle)
             if cores.CAN_PIN and not self._watch:
                 cores.gather(int(link.call(wire.THREAD_ID)[0]), until_the_end)
+            if self._realtime:
+                # A full collection over all that Numba has loaded outlasts a turn.
+                battle.on_first_round = gc.freeze
+                until_the_end.callback(gc.unfreeze)
             battle.call(wire.BEGIN, *request)
             self._stage.wipe_saved_data()
             battle.on_close = until_the_end.pop_all().close

@@ -24,6 +24,15 @@ _OPENED = (
     "java.desktop/javax.swing.text",
     "java.desktop/sun.awt",
 )
+# Each battle loads new robots, so the optimising compiler's work seldom pays: give it only the hottest code.
+_THRIFTY_COMPILER = (
+    "-XX:Tier4InvocationThreshold=40000",
+    "-XX:Tier4MinInvocationThreshold=5000",
+    "-XX:Tier4CompileThreshold=100000",
+    "-XX:Tier4BackEdgeThreshold=200000",
+    "-XX:MaxInlineLevel=5",
+    "-XX:FreqInlineSize=120",
+)
 # Left out, the constant would be measured for five seconds. The host sets each battle's own limit.
 _SETTINGS = "robocode.cpu.constant=5000000\nrobocode.options.battle.desiredTPS=45\n"
 
@@ -49,6 +58,7 @@ class Jvm:
             jdk.tool("java"),
             *java_options(jdk),
             *("-Xmx1g", "-Xms96m", "-XX:+UseSerialGC", "-XX:-UsePerfData"),
+            *_THRIFTY_COMPILER,
             "-XX:+DisableExplicitGC",  # the engine asks for five full collections after each battle
             f"-Djava.awt.headless={str(not window).lower()}",
             f"-Djava.io.tmpdir={self.home}",
