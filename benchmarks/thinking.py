@@ -12,7 +12,6 @@ import numpy as np
 
 import qbot
 from qbot.brains.champion import Champion
-from qbot.brains.thesis import ThesisBrain
 from qbot.engines.cores import own_core
 
 
@@ -41,7 +40,6 @@ def main():
     with own_core():
         with qbot.Robocode(robots=args.robots) as engine:
             for label, brain, target in (
-                ("thesis", ThesisBrain.from_settings({}), 20),
                 ("champion", Champion.from_settings({}), 500),
                 ("champion:mode=surf", Champion.from_settings({"mode": "surf"}), 500),
             ):
