@@ -18,8 +18,11 @@ def in_container(client, image, arguments):
     """What the command printed, and the seconds from the container's start to its exit."""
     container = client.containers.create(image, arguments, network_mode="none", read_only=True, user="1234")
     try:
+        output = container.attach(stream=True)
         started = time.perf_counter()
         container.start()
+        # Waits on the output, as `--docker` does: Podman's own wait call spins on a core.
+        list(output)
         if container.wait()["StatusCode"]:
             raise RuntimeError(container.logs().decode())
         return container.logs(stderr=False), time.perf_counter() - started

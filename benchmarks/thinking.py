@@ -1,4 +1,4 @@
-"""How long the built-in brains think, and whether the champion keeps to Robocode's own time limit.
+"""How long the champion thinks, and whether it keeps to Robocode's own time limit.
 
 The champion is timed while it surfs, which is its dearest mode, as well as when it chooses for itself.
 """
