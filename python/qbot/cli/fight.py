@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from qbot.cli import options
-from qbot.cli.output import err, out, print_json, printable, progress
+from qbot.cli.output import engine_title, err, out, print_json, printable, progress
 from qbot.engines import cores
 from qbot.engines.battle import Battle
 from qbot.engines.engine import DEFAULT_TIMEOUT, Spectator
@@ -127,7 +127,7 @@ def _print_table(result: BattleResult) -> None:
             out.print(printable(f"{row.name} was stopped. {row.violation}"), soft_wrap=True)
         if row.skipped_turns:
             out.print(printable(f"{row.name} skipped {row.skipped_turns} turns."))
-    engine = "Robocode" if result.engine == "robocode" else "the simulator of Robocode"
+    engine = engine_title(result.engine)
     out.print(
         f"{result.rounds} round{'s' * (result.rounds > 1)} in {engine} {result.engine_version}, seed {result.seed}: "
         f"{result.turns:,} turns in {result.seconds:.1f} s"

@@ -21,6 +21,11 @@ def printable(text: str) -> str:
     return _CONTROL.sub("", text)
 
 
+def engine_title(engine: str) -> str:
+    """Reads well before a Robocode version."""
+    return "Robocode" if engine == "robocode" else "the simulator of Robocode"
+
+
 def print_json(value: dict[str, Any]) -> None:
     print(json.dumps(value, indent=2))
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from qbot.cli import options
-from qbot.cli.output import err, out, print_json, printable, progress
+from qbot.cli.output import engine_title, err, out, print_json, printable, progress
 from qbot.cli.tables import print_curve
 from qbot.engines.engine import DEFAULT_TIMEOUT
 from qbot.errors import InputError
@@ -142,7 +142,7 @@ def _print_summary(training: "Training", model: Path, plot: Path | None, seconds
     print_curve(training.history.curve)
     if training.resumed_at:
         out.print(f"Took up an unfinished run after {training.resumed_at:,} of its {run.rounds:,} rounds.")
-    engine = "Robocode" if run.engine == "robocode" else "the simulator of Robocode"
+    engine = engine_title(run.engine)
     out.print(
         f"{run.rounds - training.resumed_at:,} rounds in {engine} {run.engine_version}, seed {run.seed}: "
         f"{training.turns:,} turns in {seconds:.1f} s"

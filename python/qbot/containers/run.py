@@ -13,7 +13,7 @@ from qbot.containers.image import ensure_image
 from qbot.containers.mounts import inputs_named, output_trays
 from qbot.errors import EngineError
 from qbot.files import require_writable
-from qbot.library.catalog import library_folder
+from qbot.library.catalog import default_folders, library_folder
 from qbot.toolchain.robocode import DEBIAN_VERSION, MAVEN_VERSION, find_robocode
 
 _GIGABYTES_A_CORE = 2
@@ -27,7 +27,7 @@ def run_in_container(arguments: Sequence[str], outputs: Sequence[Path | None], r
     client = connect()
     version, home = _robocode(robocode)
     written = [Path(os.path.normpath(path.absolute())) for path in outputs if path]
-    folders = [Path(name).absolute() for name in os.environ.get("QBOT_ROBOTS", "").split(os.pathsep) if name]
+    folders = [folder.absolute() for folder in default_folders()]
     library = library_folder().absolute()
     implied = [str(path) for path in (*folders, library, home) if path]
     inputs = inputs_named([*arguments[1:], *implied]) - set(written)

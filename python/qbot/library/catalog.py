@@ -20,6 +20,11 @@ def library_folder() -> Path:
     return Path(os.environ.get("QBOT_LIBRARY") or Path(platformdirs.user_data_dir("qbot"), "robots"))
 
 
+def default_folders() -> list[Path]:
+    """The folders of jars that `QBOT_ROBOTS` names."""
+    return [Path(name) for name in os.environ.get("QBOT_ROBOTS", "").split(os.pathsep) if name]
+
+
 class Catalog:
     """Searches `folders` (by default those in `QBOT_ROBOTS`), the library, and Robocode's own robots.
 
@@ -27,7 +32,7 @@ class Catalog:
     """
 
     def __init__(self, folders: Sequence[Path] = (), robocode: Installation | str | None = None) -> None:
-        folders = folders or [Path(name) for name in os.environ.get("QBOT_ROBOTS", "").split(os.pathsep) if name]
+        folders = folders or default_folders()
         for folder in folders:
             if not folder.is_dir():
                 raise InputError(f"The robots folder {folder} does not exist. Name a folder of jars.")
