@@ -30,6 +30,14 @@ def test_missing_opponents_are_named_and_only_unfinished_trials_run_again(tmp_pa
     assert progress[3:] == [(20, 40), (40, 40)]
 
 
+def test_the_controls_differ_in_the_ram(tmp_path):
+    lab = Laboratory(Venue("sim"), tmp_path, 1)
+    report = reproduce_thesis(lab, range(1), Size(20, 20, 20), ["ram", "push"], "SittingDuck")
+    at_random = {trial["ram"]: trial["last_tenth"]["mean"] for trial in report.data["trials"] if trial["tau"] == 400}
+    assert 180 <= at_random["ram"] < at_random["push"]
+    assert len(report.claims) == 4
+
+
 @pytest.mark.slow
 def test_the_thesis_in_robocode(qbot, tmp_path):
     figures = "--only", "values", "--only", "5.5"

@@ -7,10 +7,11 @@ import pytest
 from qbot import Observation, Rules, Simulator, Spectator, Start
 from qbot.brains.learner import Mode
 from qbot.brains.thesis import ThesisBrain
+from qbot.brains.thesis.brain import SHIPPED_TABLE
 from qbot.brains.thesis.states import state_of
 from qbot.errors import BrainError, InputError
 from qbot.game.events import ScannedRobot
-from qbot.learning.models import save_model
+from qbot.learning.models import load_model, save_model
 from qbot.perception import View
 
 OWN_GUN = """
@@ -195,6 +196,26 @@ def test_models_of_format_1_still_open_and_give_the_same_values(values, best):
     starts = (Start(100, 100, 0), Start(700, 500, 0))
     Simulator().fight(brain, "sim.Walls", rounds=1, seed=1, starts=starts, spectators=[first])
     assert max(first.thoughts[0].action_values.values()) == pytest.approx(best, abs=0.001)
+
+
+def test_a_resumed_model_keeps_its_own_settings_and_not_todays_defaults():
+    model = load_model(Path(__file__).with_name("format-1-shared.npz"))
+    resumed = ThesisBrain.create({}, model, Mode.TRAIN).model().settings
+    assert resumed == model.settings != learner().model().settings
+
+
+def test_the_shipped_table_has_the_settings_of_its_documented_command():
+    assert learner(discount="1", explore="epsilon", tau="20").model().settings == load_model(SHIPPED_TABLE).settings
+
+
+def test_pushing_earns_the_rams_points_from_a_duck_in_a_fraction_of_the_turns():
+    ram, push = (
+        fight(learner(gun="disabled", movement=name), "sim.SittingDuck", rounds=1).results[0]
+        for name in ("ram", "push")
+    )
+    assert push.scores[0].ram_damage == pytest.approx(ram.scores[0].ram_damage)
+    assert push.scores[0].ram_damage > 199
+    assert push.turns < ram.turns / 3
 
 
 def test_the_shipped_table_beats_walls_in_robocode(robocode_engine):

@@ -37,7 +37,9 @@ def soccer(seeds: Seeds = 5, seed: FirstSeed = 1, out: Out = None, json: options
 def thesis(
     full: Annotated[bool, Option("--full", help="The thesis's size, which takes hours.")] = False,
     rounds: Annotated[int | None, Option(min=20, help="Of each trial, in place of either size.")] = None,
-    only: Annotated[list[str] | None, Option(metavar="FIGURE", help="values, 5.5, 5.6, 5.7 or D; repeatable.")] = None,
+    only: Annotated[
+        list[str] | None, Option(metavar="FIGURE", help="values, 5.5, 5.6, 5.7, D, ram or push; repeatable.")
+    ] = None,
     against: Annotated[str | None, Option(metavar="SittingDuck|Fire", help="Sweep against just one.")] = None,
     seeds: Seeds = 5,
     seed: FirstSeed = 1,

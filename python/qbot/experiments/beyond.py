@@ -15,13 +15,13 @@ from qbot.roster import Entrant
 from qbot.strategies.thesis import GUNS, MOVEMENTS
 from qbot.training.course import Course
 
-OPPONENTS = ("sim.Walls", "sim.SpinBot", "suh.nano.RammingC 1.00", "bayen.UbaRamLT 1.0")
+OPPONENTS = ("sim.Walls", "sim.Tracker", "suh.nano.TargetL 1.00", "ratosh.nano.Debo 1.36")
 THESIS_ROUNDS = 5000
 SPEED_UP = 5
 
-THESIS, TABLE, NETWORK, FOR_SCORE = "thesis", "default table", "default network", "network, caution=0"
+THESIS, TABLE, NETWORK = "thesis", "default table", "default network"
 AS_IT_PLAYS, RANDOM, FIXED = "thesis, as it plays", "random choice", "best fixed pair"
-_FAST = {TABLE: {}, NETWORK: {"values": "network"}, FOR_SCORE: {"values": "network", "caution": "0"}}
+_FAST = {TABLE: {}, NETWORK: {"values": "network"}, "table, caution=0.2": {"caution": "0.2"}}
 
 
 class Standing(NamedTuple):
@@ -66,7 +66,7 @@ def reproduce_beyond(lab: Laboratory, names: Sequence[str], seeds: range, rounds
         data={"seed": seeds[0], "seeds": len(seeds), "rounds": rounds, "missing": missing},
     )
     report.data["opponents"] = [_json(comparison) for comparison in comparisons]
-    for method, measure in ((TABLE, "share"), (NETWORK, "share"), (TABLE, "score"), (FOR_SCORE, "score")):
+    for method, measure in product(_FAST, ("score", "share")):
         for comparison in comparisons:
             gain = Estimate.of_difference(getattr(comparison.standings[method], measure), comparison.bar(measure))
             text = f"Against {comparison.opponent}, {method} passes the thesis's {measure}"
@@ -76,8 +76,8 @@ def reproduce_beyond(lab: Laboratory, names: Sequence[str], seeds: range, rounds
 
 def _compare(lab: Laboratory, opponent: Entrant, seeds: range, rounds: int) -> Comparison:
     tested = max(rounds // 50, 2)
-    long = Course((opponent,), BattleSpec(rounds), evaluations=5, evaluation_rounds=tested)
-    short = replace(long, spec=BattleSpec(rounds // SPEED_UP), evaluations=4)
+    long = Course((opponent,), BattleSpec(rounds), evaluations=2, evaluation_rounds=tested)
+    short = replace(long, spec=BattleSpec(rounds // SPEED_UP))
     test = replace(long, spec=BattleSpec(tested))
     # The best pair is picked on a seed of its own, so that luck in the picking does not flatter it.
     pairs = {f"{gun} + {movement}": {"gun": gun, "movement": movement} for gun, movement in product(GUNS, MOVEMENTS)}
@@ -90,8 +90,7 @@ def _compare(lab: Laboratory, opponent: Entrant, seeds: range, rounds: int) -> C
     best = max(heard, key=lambda name: heard[name][0].curve[-1].share)
     trials = {
         THESIS: Trial({"preset": "thesis"}, replace(long, batch=1)),
-        **{name: Trial(_FAST[name], short) for name in (TABLE, NETWORK)},
-        FOR_SCORE: Trial(_FAST[FOR_SCORE], replace(short, evaluations=1)),
+        **{name: Trial(settings, short) for name, settings in _FAST.items()},
         RANDOM: Trial({}, test, False),  # a blank table's values all tie, and ties are drawn at random
         FIXED: Trial(pairs[best], test, False),
     }
@@ -122,7 +121,7 @@ def _section(comparisons: list[Comparison], measure: str, label: str) -> Section
     for name in comparisons[0].standings:
         table.append([name, *(str(Estimate.of(getattr(c.standings[name], measure))) for c in comparisons)])
     table.append(["which is", *(comparison.pair for comparison in comparisons)])
-    text = "The thesis's learner seeks its own score. So does caution=0; the defaults also deny points to the opponent."
+    text = "The thesis's learner seeks its own score. The others seek their own less the opponent's times the caution."
     return Section(f"beyond-{measure}", label, text, charts, table)
 
 

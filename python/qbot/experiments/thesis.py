@@ -16,6 +16,7 @@ from qbot.learning.problem import Ints, all_digits
 from qbot.learning.settings import read_choice
 from qbot.reports.plots import Chart
 from qbot.roster import Entrant
+from qbot.strategies.thesis import MOVEMENTS
 from qbot.training.course import Course
 
 
@@ -38,23 +39,35 @@ CORNERS = (Start(150, 150, math.radians(225)), Start(650, 650, math.radians(45))
 class Variant(NamedTuple):
     tau: float
     alpha: float
+    ram: str = "ram"
+    """The movement that has the ram's place among the four."""
 
     def __str__(self) -> str:
-        return f"τ = {self.tau:g}, α = {self.alpha:g}"
+        return f"τ = {self.tau:g}, α = {self.alpha:g}" + ("" if self.ram == "ram" else f", {self.ram}")
+
+    def settings(self) -> dict[str, str]:
+        movements = "+".join(self.ram if name == "ram" else name for name in MOVEMENTS)
+        return {"preset": "thesis", "tau": str(self.tau), "alpha": str(self.alpha), "movements": movements}
 
 
-BEST = Variant(20, 0.1)
+BEST, PUSHING = Variant(20, 0.1), Variant(20, 0.1, "push")
 SWEEPS = {
     "5.5": ("Temperature", [BEST, Variant(40, 0.1), Variant(400, 0.1)]),
     "5.6": ("Lower temperatures", [Variant(10, 0.1), BEST, Variant(30, 0.1)]),
     "5.7": ("Step size", [Variant(40, alpha) for alpha in (0.01, 0.1, 0.2, 0.5, 1)]),
 }
 FIGURES = ("values", *SWEEPS, "d")
+CONTROLS = {
+    "ram": ("The ends of figure 5.5", [BEST, BEST._replace(tau=400)]),
+    "push": ("The same, with a ram that never backs off", [PUSHING, PUSHING._replace(tau=400)]),
+}
+"""Not in the thesis, and run only on request. They show what the gain against a duck depends on."""
 _RANKINGS = [
     *((BEST, Variant(tau, 0.1)) for tau in (400, 40, 30)),
+    (PUSHING, PUSHING._replace(tau=400)),
     *((Variant(40, 0.1), Variant(40, alpha)) for alpha in (0.01, 0.2, 0.5, 1)),
 ]
-"""Pairs of which the thesis says that the first scores more."""
+"""Pairs of which the first should score more, by the thesis."""
 _FACTORS: dict[str, tuple[Callable[[Ints], int], Sequence[str]]] = {
     "energy lead": (lambda digits: digits[2] - digits[1] + 3, [f"{lead:+}" for lead in range(-3, 4)]),
     "distance": (lambda digits: digits[0], SEGMENTS["distance"]),
@@ -67,7 +80,7 @@ def reproduce_thesis(
     lab: Laboratory, seeds: range, size: Size, only: Sequence[str] | None = None, against: str | None = None
 ) -> Report:
     """`only` picks figures, and `against` picks one of the two opponents of the sweeps."""
-    figures = {read_choice("--only", figure, FIGURES) for figure in only or FIGURES}
+    figures = {read_choice("--only", figure, (*FIGURES, *CONTROLS)) for figure in only or FIGURES}
     sweepers = {name.removeprefix("sample.").lower(): name for name in (DUCK, FIRE)}
     if against:
         sweepers = {against: sweepers[read_choice("--against", against.removeprefix("sample."), sweepers)]}
@@ -87,7 +100,7 @@ def reproduce_thesis(
     report.data |= {"rounds": size._asdict(), "trials": []}
     if "values" in figures:
         _state_values(report, lab, installed(WALLS, FIRE, RAIKO), seeds, size.values)
-    if sweeps := {name: sweep for name, sweep in SWEEPS.items() if name in figures}:
+    if sweeps := {name: sweep for name, sweep in (SWEEPS | CONTROLS).items() if name in figures}:
         _learning(
             report,
             lab,
@@ -157,10 +170,7 @@ def _learning(
 ) -> None:
     """Scores while learning, exploration and all, as the thesis plots them."""
     trials = {
-        (opponent.name, variant): Trial(
-            {"preset": "thesis", "tau": str(variant.tau), "alpha": str(variant.alpha)},
-            Course((opponent,), spec, batch=1, evaluations=0),
-        )
+        (opponent.name, variant): Trial(variant.settings(), Course((opponent,), spec, batch=1, evaluations=0))
         for opponent in opponents
         for _, variants in figures.values()
         for variant in variants
@@ -182,9 +192,11 @@ def _learning(
         scores = {key: Estimate.of(values).to_json() for key, values in ends.items()}
         report.data["trials"].append({"opponent": name, **variant._asdict(), **scores})
     for name in names:
-        if (name, BEST) in records:
-            rise = Estimate.of_difference(last[name, BEST], first[name, BEST])
-            report.claims.append(Claim.positive(f"Against {name}, the score rises with training", rise, "points"))
+        for variant, how in ((BEST, ""), (PUSHING, " when the ram is push")):
+            if (name, variant) in records:
+                rise = Estimate.of_difference(last[name, variant], first[name, variant])
+                claim = f"Against {name}, the score rises with training{how}"
+                report.claims.append(Claim.positive(claim, rise, "points"))
         for better, worse in _RANKINGS:
             if (name, better) in records and (name, worse) in records:
                 halves = ([fmean(r.ours[len(r.ours) // 2 :]) for r in records[name, v]] for v in (better, worse))

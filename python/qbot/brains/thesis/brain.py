@@ -23,6 +23,7 @@ from qbot.learning.models import Model, load_model
 from qbot.learning.problem import Problem, State
 from qbot.strategies import Gun, Movement, Radar
 from qbot.strategies.guns.neural import NeuralGun
+from qbot.strategies.movement.ram import PushMovement
 from qbot.strategies.thesis import GUNS, MOVEMENTS, RADARS
 
 SHIPPED_TABLE = Path(__file__).with_name("table.npz")
@@ -41,7 +42,7 @@ class ThesisBrain(LearningBrain):
     segments = SEGMENTS
     radars: ClassVar[Mapping[str, type[Radar]]] = RADARS
     guns: ClassVar[Mapping[str, type[Gun]]] = {**GUNS, "neural": NeuralGun}
-    movements: ClassVar[Mapping[str, type[Movement]]] = MOVEMENTS
+    movements: ClassVar[Mapping[str, type[Movement]]] = {**MOVEMENTS, "push": PushMovement}
 
     def __init__(self, options: Options | None = None, mode: Mode = Mode.FIGHT, seed: int = 0) -> None:
         self.options = options = options or Options()

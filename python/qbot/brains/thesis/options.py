@@ -19,8 +19,11 @@ PRESETS: dict[str, dict[str, str]] = {
         "values": "shared",
         "replay": "8",
         "alpha": "0.2..0.01",
-        "epsilon": "1..0.05",
-        "caution": "3",  # at a share of 75%, a point conceded costs as much share as three scored bring
+        "discount": "0.9",  # without it, a choice that only puts off the end looks as good as any other
+        "explore": "boltzmann",
+        "tau": "20..2",
+        "epsilon": "1..0.05",  # for explore=epsilon
+        "caution": "1",
         "pay": "early",
     },
 }

@@ -6,13 +6,12 @@ from qbot.game.events import HitRobot
 from qbot.perception import View
 from qbot.strategies.strategy import Drive, Movement
 
-BACKING_TURNS = 3
-
 
 class RamMovement(Movement):
     """Drives into the target at full speed, backs off, and does it again."""
 
     name = "ram"
+    backing_turns = 3
 
     def start_round(self) -> None:
         self._back_until = 0
@@ -22,7 +21,14 @@ class RamMovement(Movement):
         if view.enemy is None:
             return Drive()
         if any(type(event) is HitRobot and event.my_fault for event in obs.events):
-            self._back_until = obs.time + BACKING_TURNS
+            self._back_until = obs.time + self.backing_turns
         ahead = math.copysign(math.inf, math.cos(view.bearing - obs.heading))
         turn = math.remainder(view.bearing - obs.heading, math.pi)
         return Drive(-ahead if obs.time < self._back_until else ahead, turn)
+
+
+class PushMovement(RamMovement):
+    """Rams without backing off, and so strikes on every turn instead of every tenth. Not one of the thesis's."""
+
+    name = "push"
+    backing_turns = 0
