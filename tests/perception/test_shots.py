@@ -7,7 +7,7 @@ import pytest
 import qbot
 from crews import Fixed, Reckless, SprayGun
 from qbot.game import events as ev
-from qbot.perception import GunWaves, View
+from qbot.perception import Enemy, GunWaves, Pose, View
 from qbot.strategies.disabled import DisabledGun, DisabledMovement
 from qbot.strategies.guns.guess_factor import GuessFactorGun
 from qbot.strategies.guns.head_on import HeadOnGun
@@ -98,3 +98,13 @@ def test_in_a_melee_the_target_is_the_nearest_living_robot():
     assert seeing(3, scan(3, "far", 400)) == "near"
     assert seeing(4, ev.RobotDeath(4, "near")) is None
     assert seeing(5, scan(5, "far", 400)) == "far"
+
+
+@pytest.mark.parametrize(
+    ("time", "drop", "shot"),
+    [(100, 3.0, 0.0), (100, 4.93, 1.93), (100, 1.97, 1.97), (100, 3.97, 1.97), (31, 3.0, 0.0), (20, 4.93, 0.0)],
+)
+def test_a_crash_into_a_wall_is_told_from_a_shot_of_nearly_the_last_power(time, drop, shot):
+    """At full speed a crash costs 3, or 2 when braking, or nothing for a robot that is not advanced."""
+    enemy = Enemy("a", Pose(time - 1, 400.0, 578.0, 0.0, 8.0, 50.0), qbot.Rules())
+    assert enemy.see(Pose(time, 400.0, 582.0, 0.0, 0.0, 50.0 - drop), alone=True) == pytest.approx(shot)

@@ -1,5 +1,6 @@
 """Where a robot has been, and for an enemy, when it fired."""
 
+import math
 from collections import deque
 from inspect import unwrap
 from typing import NamedTuple
@@ -23,6 +24,8 @@ EPSILON = 1e-6
 REMEMBERED = 64
 LONGEST_GAP = 8
 """An energy drop that is seen after more turns than this is too old to place."""
+ALIKE = 0.1
+"""How far apart two firepowers may be and count as much the same."""
 
 
 class Pose(NamedTuple):
@@ -74,6 +77,8 @@ class Enemy(Track):
         self.explained = 0.0
         """The energy that it is known to have gained since its last pose: refunds less damage."""
         self._rules = rules
+        self._steadiness = 0.7
+        """How often its firepower has been much the same as the last."""
 
     def see(self, pose: Pose, alone: bool) -> float:
         """Adds a pose, and returns the power of the shot fired since the last, or 0.
@@ -88,12 +93,14 @@ class Enemy(Track):
             return 0.0
         cool = pose.time - 1 > self.cool_at - EPSILON
         if self._hit_wall(before, pose):
-            drop = self._beyond_wall_damage(drop, abs(before.velocity)) if cool else 0.0
+            drop = self._beyond_wall_damage(drop, abs(before.velocity), before.time - self.cool_at) if cool else 0.0
         # The last of a robot's energy can go into a bullet that is weaker than the rules' least.
         least = EPSILON if pose.energy == 0 else MIN_FIREPOWER - EPSILON
         if not least < drop < MAX_FIREPOWER + EPSILON or not (cool or alone):
             return 0.0
-        self.power = min(drop, MAX_FIREPOWER)
+        power = min(drop, MAX_FIREPOWER)
+        self._steadiness += ((abs(power - self.power) < ALIKE) - self._steadiness) / 5
+        self.power = power
         self.cool_at = before.time + _gun_heat(self.power) / self._rules.gun_cooling_rate
         return self.power
 
@@ -103,13 +110,23 @@ class Enemy(Track):
         gap = min(pose.x, pose.y, self._rules.width - pose.x, self._rules.height - pose.y)
         return gap < HALF_ROBOT + 1e-3
 
-    def _beyond_wall_damage(self, drop: float, speed: float) -> float:
-        """The speed of the crash is not seen, and only advanced robots are hurt: take the likeliest story."""
+    def _beyond_wall_damage(self, drop: float, speed: float, waited: float) -> float:
+        """The speed of the crash is not seen, and only advanced robots are hurt: take the likeliest story.
+
+        That is a shot much like the last, or none. Most robots fire as soon as their gun is cool, and this one's
+        has been for `waited` turns.
+        """
         speeds = (min(speed + ACCELERATION, MAX_VELOCITY), speed, max(speed - DECELERATION, 0.0), 0.0)
-        rests: list[float] = [drop - _wall_damage(crash) for crash in speeds]
-        if abs(rests[0]) < EPSILON:
-            return 0.0
-        for story in (self.power, 0.0):
-            if any(abs(rest - story) < EPSILON for rest in rests):
-                return story
-        return next((rest for rest in rests if rest > MIN_FIREPOWER - EPSILON), 0.0)
+        best, most, steady = 0.0, 0.0, 0.95 * self._steadiness
+        for crash, likelihood in zip(speeds, (1.0, 0.8, 0.35, 0.15), strict=True):
+            rest: float = drop - _wall_damage(crash)
+            if abs(rest) < EPSILON:
+                rest, likelihood = 0.0, likelihood * (0.25 if waited < 1 - EPSILON else 30.0)
+            elif MIN_FIREPOWER - EPSILON < rest < MAX_FIREPOWER + EPSILON:
+                near = math.exp(-abs(rest - self.power) / ALIKE) / (2 * ALIKE)
+                likelihood *= steady * near + (1 - steady) / MAX_FIREPOWER
+            else:
+                continue
+            if likelihood > most:
+                best, most = rest, likelihood
+        return best
