@@ -1,5 +1,7 @@
 """Each of the champion's strategies, against a robot that it is made for."""
 
+import math
+
 import pytest
 
 import qbot
@@ -7,6 +9,7 @@ from crews import Fixed, SprayGun
 from qbot.perception.duel import Incoming
 from qbot.perception.habits import Habits
 from qbot.strategies import Drive, Movement
+from qbot.strategies.disabled import DisabledMovement
 from qbot.strategies.guns.circular import CircularGun
 from qbot.strategies.guns.firepower import best_power, killing_power
 from qbot.strategies.guns.forecast import ForecastGun
@@ -23,6 +26,13 @@ class LeaningGun(HeadOnGun):
         return view.bearing + 0.01
 
 
+class SlippingGun(HeadOnGun):
+    """Exact, but for a while in each round."""
+
+    def heading(self, view, enemy, power):
+        return view.bearing + 0.02 * math.sin(view.obs.time) * (200 < view.obs.time < 280)
+
+
 class Mirror(Movement):
     def drive(self, view):
         if view.enemy is None:
@@ -30,13 +40,16 @@ class Mirror(Movement):
         return Drive.towards(view.obs, 800 - view.enemy.pose.x, 600 - view.enemy.pose.y)
 
 
-def shielder():
+def shielder(watch=None):
     gun, movement = ForecastGun(), PathSurfing()
-    return Fixed(ShieldGun(gun), ShieldMovement(movement), others=(gun, movement))
+    return Fixed(ShieldGun(gun), ShieldMovement(movement), others=(gun, movement), watch=watch)
 
 
-def fight(ours, theirs, rounds=3):
-    return qbot.Simulator().fight(ours, theirs, rounds=rounds, seed=1).results
+FACING = ((100, 300, 0), (450, 300, 0))
+
+
+def fight(ours, theirs, rounds=3, **settings):
+    return qbot.Simulator().fight(ours, theirs, rounds=rounds, seed=1, **settings).results
 
 
 @pytest.mark.parametrize("gun", [HeadOnGun, CircularGun])
@@ -51,9 +64,29 @@ def test_the_surfer_learns_to_dodge_simple_guns(gun):
 @pytest.mark.parametrize(("gun", "lessons"), [(HeadOnGun, 0), (LeaningGun, 3)])
 def test_the_shield_stops_a_predictable_gun(gun, lessons):
     brain = shielder()
-    _, theirs = fight(brain, Fixed(gun(), WaveSurfing()))
+    _, theirs = fight(brain, Fixed(gun(), WaveSurfing()), rounds=4)
     assert brain.crew.view.tracker(Shield).record.blocked > 100
     assert theirs.score <= 16 * lessons
+
+
+def test_the_shield_stops_again_after_a_dodge():
+    speeds, blocks = {}, {}
+
+    def watch(view):
+        speeds[view.obs.time], blocks[view.obs.time] = abs(view.obs.velocity), view.tracker(Shield).record.blocked
+
+    fight(shielder(watch), Fixed(SlippingGun(), DisabledMovement()), rounds=1, starts=FACING)
+    assert max(speeds[time] for time in range(200)) < 1
+    assert max(speeds[time] for time in range(200, 350)) > 4
+    assert blocks[600] - blocks[400] > 10
+
+
+def test_hits_on_a_standing_shield_do_not_count_as_skill():
+    brain = shielder()
+    fight(brain, Fixed(LeaningGun(), DisabledMovement()), rounds=1, starts=FACING)
+    record = brain.crew.view.tracker(Incoming).record
+    assert record.damage > 0
+    assert record.hits == 0
 
 
 def test_the_shield_gives_up_its_trial_against_aim_that_wanders():

@@ -91,12 +91,16 @@ class Marksmanship:
 
 @dataclass(slots=True, eq=False)
 class Threat:
-    """An enemy wave. `covered` holds those of its bullets that we have already stood in the way of."""
+    """An enemy wave. `covered` holds those of its bullets that we have already stood in the way of.
+
+    `centred` is the chance, known apart from the forecast, that it was fired straight at us.
+    """
 
     wave: Wave
     forecast: Forecast
     ray: Ray
     covered: Span = NOTHING
+    centred: float = 0.0
 
 
 class Incoming(Tracker):
@@ -133,16 +137,15 @@ class Incoming(Tracker):
         self.threats.remove(threat)
         wave, forecast, bullet = threat.wave, threat.forecast, threat.wave.bullet
         factor = forecast.factor(bullet.heading) if bullet else math.nan
-        watched = EVERYWHERE
+        watched, still = EVERYWHERE, forecast.situation[at.SPEED] == 0 and abs(forecast.situation[at.WAY + 1]) < 0.02
         if not any(type(event) is ev.BulletHitBullet and event.hit_bullet is bullet for event in view.obs.events):
             low, high = sorted(math.atan(tangent) / forecast.frame[3] for tangent in threat.covered)
             watched = (low, high) if threat.covered != NOTHING else (0.0, 0.0)
-            self.record.note(bullet is not None, wave.power, wave.distance, wave.escape)
-        elif (
-            forecast.situation[at.SPEED] == 0
-            and abs(forecast.situation[at.WAY + 2]) < 0.01
-            and self.forecaster.seen > 2
-        ):
+            if still and abs(view.obs.velocity) <= 1 and math.dist(wave.target[1:3], view.obs[2:4]) < HALF_ROBOT:
+                self.record.damage += _damage(wave.power) if bullet else 0.0  # a sitting target is no test of skill
+            else:
+                self.record.note(bullet is not None, wave.power, wave.distance, wave.escape)
+        elif still and self.forecaster.seen > 2:
             return  # Blocks by a shield would drown out all that tells how it aims at a moving robot.
         self.forecaster.settle(forecast, watched, factor, factor)
         if bullet:

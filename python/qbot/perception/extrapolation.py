@@ -33,3 +33,18 @@ def intercept(
         if abs(at_x - free_x) + abs(at_y - free_y) > 1e-3:
             break
     return math.atan2(at_x - x, at_y - y)
+
+
+@kernel
+def closest_approach(
+    x: float, y: float, robot: tuple[float, float, float, float], turning: float, turns: int, field: tuple[float, float]
+) -> float:
+    """How near to (`x`, `y`) a robot comes within so many turns, if it keeps its pace and its rate of turn."""
+    at_x, at_y, heading, velocity = robot
+    nearest = math.hypot(at_x - x, at_y - y)
+    for _ in range(turns):
+        heading += turning
+        at_x = min(max(at_x + velocity * math.sin(heading), HALF_ROBOT), field[0] - HALF_ROBOT)
+        at_y = min(max(at_y + velocity * math.cos(heading), HALF_ROBOT), field[1] - HALF_ROBOT)
+        nearest = min(nearest, math.hypot(at_x - x, at_y - y))
+    return nearest

@@ -19,6 +19,7 @@ BINS = 72
 WIDEST = 1.2
 """The guess factor at the outer edge of the last bin."""
 PER_FACTOR = BINS / (2 * WIDEST)
+CENTRES = ((np.arange(BINS) + 0.5) / PER_FACTOR - WIDEST).astype(np.float32)
 
 FEATURES = (
     "flight time",

@@ -15,8 +15,8 @@ DX, DY, SIDE, LIMIT, STICK = range(5)
 # A path has a row for now and for each turn: our Body, then the enemy's place and step, and the cost so far.
 ENEMY_X, ENEMY_Y, ENEMY_DX, ENEMY_DY, COST = range(4, 9)
 # The scene: what the planner believes on this turn.
-NOW, STEPS, CLOSING, CAUTION, DISTANCE, NEXT_SHOT, CYCLE, BULLET, HEAD_ON, LEADING, DAMAGE = range(11)
-PROMISED, PROMISES = 11, 4
+NOW, STEPS, CLOSING, CAUTION, DISTANCE, NEXT_SHOT, CYCLE, BULLET, HEAD_ON, LEADING, DAMAGE, REST = range(12)
+PROMISED, PROMISES = 12, 4
 """The scene ends with places that we have promised to be in: for each its time, x and y."""
 SCENE = PROMISED + 3 * PROMISES
 BROKEN_PROMISE = 0.15
@@ -109,6 +109,16 @@ def _unfired(path: Doubles, shot: int, scene: Doubles) -> float:
     return float(danger * scene[DAMAGE] * min((REACTION - flight) / 6, 0.8))
 
 
+@kernel
+def _shots_before_rest(path: Doubles, scene: Doubles) -> float:
+    """How many more shots will be aimed before we have come to a stop. A shield can block none of those."""
+    last = int(scene[STEPS])
+    while last >= 0 and path[last, 3] == 0:
+        last -= 1
+    aimed = (last - max(scene[NEXT_SHOT] - 1, 0.0)) // scene[CYCLE] + 1
+    return float(max(aimed, 0.0) + (last == scene[STEPS]) + 0.01 * (last + 1))
+
+
 @inlined
 def price(path: Doubles, scene: Doubles, waves: Doubles, sums: Doubles, spans: Doubles, tried: int) -> float:
     """The whole cost of a path. What it covers of each wave goes into `spans[tried]`."""
@@ -119,7 +129,9 @@ def price(path: Doubles, scene: Doubles, waves: Doubles, sums: Doubles, spans: D
         low, high = min(low, high), max(low, high)
         spans[tried, wave, 0], spans[tried, wave, 1] = low, high
         cost += waves[wave, WEIGHT] * between(sums, wave, low, high)
-    for later in range(2):
+    if scene[REST]:
+        cost += scene[REST] * _shots_before_rest(path, scene)
+    for later in range(0 if scene[REST] else 2):
         shot = int(scene[NEXT_SHOT] + later * scene[CYCLE])
         if shot < scene[STEPS]:
             cost += _unfired(path, shot, scene) / (1 + later)

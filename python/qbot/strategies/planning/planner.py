@@ -6,6 +6,7 @@ from inspect import unwrap
 import numpy as np
 
 from qbot.game import physics
+from qbot.game.rules import HALF_ROBOT
 from qbot.perception import Enemy, Tracker, View
 from qbot.perception.crossing import Ray
 from qbot.perception.duel import Incoming, Outgoing, reach_in_field
@@ -62,8 +63,11 @@ class Planner(Tracker):
         self._stale = True
         self._scene[paths.PROMISED :] = self._farsighted_until = 0
 
-    def drive(self, view: View, enemy: Enemy, distance: float, flatten: float) -> Drive:
-        """`distance` is the one to keep. `flatten` is the part of the danger that lies where we went before."""
+    def drive(self, view: View, enemy: Enemy, distance: float, flatten: float, rest: float = 0.0) -> Drive:
+        """`distance` is the one to keep. `flatten` is the part of the danger that lies where we went before.
+
+        `rest` is the cost, in hits, of each shot that is aimed before we have come to a stop.
+        """
         obs, there = view.obs, enemy.pose
         news = self.incoming.changed or obs.time != self.time + 1
         self.time = obs.time
@@ -72,9 +76,14 @@ class Planner(Tracker):
         self._plan[:-1] = self._plan[1:]
         step = there.velocity * math.sin(there.heading), there.velocity * math.cos(there.heading)
         self.path[0] = (*obs[2:6], there.x, there.y, *step, 0.0)
-        self._set_scene(view, enemy, distance, self._weigh_waves(view))
-        self._search(THOROUGH if news else ROUTINE, 0)
+        self._set_scene(view, enemy, distance, self._weigh_waves(view), rest)
+        self._search(THOROUGH if news else 2 * ROUTINE if rest else ROUTINE, 0)
         return Drive(*paths.controls(obs[2:6], self._plan, 0, self._field))
+
+    @property
+    def resting(self) -> bool:
+        """Whether we stand still, and plan to stay."""
+        return not self.path[: int(self._scene[paths.STEPS]) + 1, 3].any()
 
     def shaded_costs(self, gun: tuple[float, float, float, float], headings: Doubles) -> Doubles:
         """What our path would cost after a shot on each heading. `gun` is its x, y, time and speed."""
@@ -111,6 +120,10 @@ class Planner(Tracker):
             forecast, chances = threat.forecast, threat.forecast.chances
             if flatten:
                 chances = (1 - flatten) * chances + flatten / BINS * forecast.sheet[:, at.SHOT_VISIT]
+            if threat.centred:
+                aside = at.CENTRES * forecast.frame[3] * threat.wave.distance / HALF_ROBOT
+                near = np.exp(-(aside**2), dtype=np.float32)
+                chances = (1 - threat.centred) * chances + threat.centred / (near.sum() + 1e-6) * near
             self._waves[index, : dangers.WEIGHT] = (*threat.ray, forecast.frame[3])
             dangers.shade(self._waves, index, chances, bullets, self._sums)
 
@@ -124,7 +137,7 @@ class Planner(Tracker):
             last = max(last, turns)
         return last
 
-    def _set_scene(self, view: View, enemy: Enemy, distance: float, last_wave: float) -> None:
+    def _set_scene(self, view: View, enemy: Enemy, distance: float, last_wave: float, rest: float) -> None:
         now, cycle = view.obs.time, _heat(enemy.power) / view.rules.gun_cooling_rate
         damage = max(_damage(enemy.power) / 10, 0.3)
         caution = CAUTION * min(max(self.incoming.record.skill, 0.35), 1.2) * damage / 14
@@ -141,4 +154,5 @@ class Planner(Tracker):
                 distance,
             ),
             *(next_shot, math.ceil(cycle), _speed(enemy.power), 0.2 + 0.6 * head_on, 0.2 + 0.6 * leading, damage),
+            rest * damage,
         )

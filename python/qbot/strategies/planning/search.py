@@ -16,6 +16,7 @@ from qbot.strategies.planning.paths import (
     ENEMY_Y,
     HORIZON,
     LIMIT,
+    REST,
     SIDE,
     STEPS,
     STICK,
@@ -23,7 +24,7 @@ from qbot.strategies.planning.paths import (
     price,
 )
 
-DICE = 16
+DICE = 17
 
 
 @inlined
@@ -85,6 +86,17 @@ def _vary(best: Doubles, path: Doubles, fixed: int, steps: int, dice: Doubles, p
 
 
 @kernel
+def _hop(best: Doubles, path: Doubles, fixed: int, dice: Doubles, plan: Doubles) -> int:
+    """Writes a plan of one short run, or none, and then rest."""
+    _copy(best, 0, HORIZON, plan, 0)
+    end = fixed + int(max(26 * dice[1] - 2, 0.0))
+    _leg(plan, fixed, HORIZON, path[fixed], 1.0 if dice[2] < 0.5 else -1.0, 0.9 * dice[3] - 0.2, MAX_VELOCITY, 40.0)
+    for step in range(end, HORIZON):
+        plan[step, LIMIT] = 0.0
+    return fixed
+
+
+@kernel
 def search(
     best: Doubles,
     path: Doubles,
@@ -106,7 +118,9 @@ def search(
     trial = np.empty((HORIZON + 1, COST + 1))
     for tried in range(len(dice)):
         plan, first = plans[tried], 0
-        if tried:
+        if tried and scene[REST] and dice[tried, -1] < 0.4:
+            first = _hop(best, path, fixed, dice[tried], plan)
+        elif tried:
             first = _vary(best, path, fixed, steps, dice[tried], plan)
         else:
             _copy(best, first, HORIZON, plan, first)

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from qbot.perception.forecast import layout as at
 from qbot.perception.forecast.forecaster import Forecast, Forecaster
-from qbot.perception.forecast.layout import BINS, PER_FACTOR, SITUATION, WIDEST, Floats
+from qbot.perception.forecast.layout import BINS, CENTRES, PER_FACTOR, SITUATION, WIDEST, Floats
 from qbot.perception.forecast.memory import nearest
 from qbot.perception.forecast.mixture import CONTEXT, INPUTS
 from qbot.perception.forecast.network import Weights
@@ -20,7 +20,6 @@ CANDIDATES = (192, 96, 48)
 SCALE_WAVES = 100
 NETWORK_WAVES = 600
 """The most waves taken from one duel, so that long duels do not drown out short ones."""
-CENTRES = ((np.arange(BINS) + 0.5) / PER_FACTOR - WIDEST).astype(np.float32)
 
 
 class Examples(NamedTuple):
