@@ -1,3 +1,5 @@
+import json
+import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -68,18 +70,9 @@ def test_it_finds_a_robot_that_is_out_of_radar_range():
 
 
 def test_no_kernel_is_loaded_after_start_battle():
-    def loaded():
-        modules = [module for name, module in list(sys.modules.items()) if name.startswith("qbot.")]
-        return {(id(f), s) for module in modules for f in vars(module).values() for s in getattr(f, "overloads", ())}
-
-    class Watched(Champion):
-        def start_round(self):
-            super().start_round()
-            counts.append(loaded())
-
-    counts = []
-    qbot.Simulator().fight("sim.Walls", "sim.Tracker", rounds=1)
-    qbot.Simulator().fight(Watched("random"), Watched("surf"), rounds=3, seed=1)
+    # A new process, since other tests have loaded them all in this one.
+    script = Path(__file__).with_name("count_kernels.py")
+    counts = subprocess.run([sys.executable, script], capture_output=True, check=True).stdout.split()
     assert counts[1] == counts[-1]
 
 
@@ -88,7 +81,7 @@ def test_the_shipped_model_values_the_shield_only_where_it_has_worked():
         values = champion().agent.values(State(perfect_hash((record, *[0] * (len(SIZES) - 1)), SIZES)))
         return values[SHIELD] - values[SURF]
 
-    assert gain(record=1) < 0 < gain(record=2)
+    assert max(gain(record=1), gain(record=2)) < 0 < gain(record=3)
 
 
 def test_it_learns_within_a_battle_but_each_one_starts_from_the_shipped_model():
@@ -100,9 +93,22 @@ def test_it_learns_within_a_battle_but_each_one_starts_from_the_shipped_model():
 
 
 def test_a_model_of_the_first_format_still_opens():
-    brain = champion(model=str(Path(__file__).with_name("format-1.npz")))
-    assert len(brain.agent.values(State(0))) == len(MODES)
-    assert brain.agent.episodes > 0
+    path = Path(__file__).with_name("format-1.npz")
+    stored, agent = load_model(path).arrays, champion(model=str(path)).agent
+    # Its state had six segments. This one has the second digit of each, and whatever digits came later.
+    sums = stored["weights"].reshape(-1, len(MODES) + 1)[[0, 2, 6, 10, 13, 16, 19]].sum(axis=0)
+    assert sums.any()
+    for later in (0, 2):
+        state = State(perfect_hash((*[1] * 6, *[later] * (len(SIZES) - 6)), SIZES))
+        assert agent.function.values(state) == pytest.approx(sums[:-1] + sums[-1])
+    assert (agent.episodes, agent.visits.sum()) == (stored["episodes"], stored["visits"].sum())
+
+
+def test_inspect_prefers_the_mirror_gun_only_against_a_mirror(qbot):
+    seen = json.loads(qbot("inspect", "champion", "--json").stdout)
+    preferred = {(row["feature"], row["segment"]): row["preferred"] for row in seen["features"]}
+    assert preferred["shield", "untried"] == "shield"
+    assert {key for key, mode in preferred.items() if mode == "mirror"} <= {("style", "mirrors")}
 
 
 def test_bad_settings_and_models_name_the_remedy(tmp_path):

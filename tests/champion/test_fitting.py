@@ -7,15 +7,15 @@ import pytest
 from typer.testing import CliRunner
 
 from qbot.brains.champion import Champion
-from qbot.brains.champion.modes import MODES
+from qbot.brains.champion.modes import MODES, SIZES, SURF
 from qbot.learning.models import load_model
-from qbot.learning.problem import State
+from qbot.learning.problem import State, all_digits
 from qbot.perception.forecast.layout import BINS, SITUATION
 from qbot.perception.forecast.mixture import CONTEXT, INPUTS
 from qbot.perception.forecast.network import Weights, shipped
 from qbot.training.champion import forecasts
 from qbot.training.champion.__main__ import app
-from qbot.training.champion.choices import fit_choices
+from qbot.training.champion.choices import fit_choices, in_hindsight
 from qbot.training.champion.descent import fit_scales, gradients
 from qbot.training.champion.recording import Recording
 
@@ -47,8 +47,23 @@ def test_fitted_q_iteration_credits_a_mode_with_a_reward_that_comes_later():
     near, rows = MODES.index("near"), []
     for number in range(3000):
         first, second = rng.integers(len(MODES), size=2)
-        rows += [(number, 0, first, 0.0), (number, 1 + (first == near), second, 10.0 * (first == near))]
-    assert fit_choices([np.array(rows)]).agent.values(State(0)).argmax() == near
+        rows += [(number, 1, first, 0.0), (number, 2 + (first == near), second, 10.0 * (first == near))]
+    assert fit_choices([np.array(rows)]).agent.values(State(1)).argmax() == near
+
+
+def test_a_mode_gets_no_credit_for_being_chosen_against_easy_opponents():
+    rng, near, duels = np.random.default_rng(1), MODES.index("near"), []
+    for easy in (0, 1) * 10:
+        chosen = rng.random(200) < 0.1 + 0.8 * easy
+        duels.append(np.array([(0, 1, near * mode, 5.0 * easy - mode) for mode in chosen]))
+    values = fit_choices(duels).agent.values(State(1))
+    assert values[near] < values[SURF]
+
+
+def test_in_hindsight_a_setback_does_not_flatter_the_rounds_after_it():
+    # From 90%, a round at 30% leaves 60% so far. Two more at 90% each look good beside that, and end on 75%.
+    duel = np.array([(0, 1, 0, -60.0), (1, 1, 0, 10.0), (1, 1, 0, 20.0), (2, 1, 0, 20.0)])
+    assert in_hindsight(duel) == pytest.approx([30 - 75, 10, 90 - 75 - 10, 90 - 75])
 
 
 def test_record_then_fit(tmp_path):
@@ -63,6 +78,15 @@ def test_record_then_fit(tmp_path):
     weights = Weights(**load_model(tmp_path / "aim.npz").arrays)
     walls = Recording(tmp_path / "waves" / "surf-0-0.npz", "aim")
     assert forecasts.gain(weights, forecasts.examples([walls], weights, np.random.default_rng(1))) > 0.5
+
+
+def test_the_choices_in_a_recording_of_the_first_format_keep_their_first_six_segments():
+    path = Path(__file__).with_name("waves-format-1.npz")
+    stored, read = load_model(path).arrays["choices"], Recording(path, "aim").choices
+    digits = all_digits(SIZES)
+    assert np.array_equal(digits[read[:, 1].astype(int), :6], digits[stored[:, 1].astype(int), :6])
+    assert np.array_equal(read[:, [0, 2, 3]], stored[:, [0, 2, 3]])
+    assert len(set(digits[read[:, 1].astype(int), 6])) > 1
 
 
 @pytest.mark.parametrize("side", ["aim", "dodge"])

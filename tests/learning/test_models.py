@@ -53,7 +53,7 @@ def test_a_changed_byte_is_refused_or_harmless(path):
         (lambda path: np.savez(path, weights=np.zeros(3)), "not a Qbot model"),
         (lambda path: np.savez(path, qbot=np.array([{"pickled": 1}])), "not a Qbot model"),
         (lambda path: path.write_text("weights = 1"), "not a Qbot model"),
-        (lambda path: write_header(path, format=2), "Upgrade Qbot"),
+        (lambda path: write_header(path, format=3), "Upgrade Qbot"),
         (lambda path: write_header(path, settings={"tau": 20}), "malformed"),
         (lambda path: path.unlink(), "no model file"),
     ],

@@ -5,10 +5,13 @@ from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from typing import Self
 
+import numpy as np
+from numpy.typing import NDArray
+
 from qbot.game.brain import Brain
 from qbot.learning.agent import Agent
 from qbot.learning.models import Model
-from qbot.learning.problem import Step
+from qbot.learning.problem import Ints, Step
 
 
 class Mode(Enum):
@@ -39,3 +42,7 @@ class LearningBrain(Brain):
     @abstractmethod
     def model(self) -> Model:
         """What it has learned, with its settings."""
+
+    def offered(self, states: Ints) -> NDArray[np.bool_]:
+        """For each of these state numbers and each action, whether the agent may take it there."""
+        return np.ones((len(states), self.agent.problem.actions), bool)

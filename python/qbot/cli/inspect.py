@@ -13,11 +13,12 @@ _NAMED_OPPONENTS = 5
 
 
 def command(
-    model: Annotated[Path, Argument(help="A file that `qbot train` wrote, or `thesis` for the shipped table.")],
+    model: Annotated[Path, Argument(help="A file that `qbot train` wrote, or `thesis` or `champion` for theirs.")],
     robot: Annotated[str | None, Option(help="The brain, if the model needs code of your own.")] = None,
     json: options.Json = False,
 ) -> None:
     """Show what a model has learned: values by state feature, preferred strategies and visit counts."""
+    from qbot.brains.champion.brain import SHIPPED_MODEL
     from qbot.brains.learner import Mode
     from qbot.brains.thesis.brain import SHIPPED_TABLE
     from qbot.learning.models import load_model
@@ -26,7 +27,7 @@ def command(
     from qbot.training.history import History
     from qbot.training.inspection import Knowledge
 
-    path = SHIPPED_TABLE if str(model) == "thesis" and not model.is_file() else model
+    path = model if model.is_file() else {"thesis": SHIPPED_TABLE, "champion": SHIPPED_MODEL}.get(str(model), model)
     saved = load_model(path)
     history = History.of(saved)
     brain = Trainee.named(Roster(), robot, path, {}).create(saved, Mode.EVALUATE)

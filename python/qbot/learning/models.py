@@ -18,7 +18,8 @@ from numpy.typing import NDArray
 from qbot.errors import InputError
 from qbot.files import replacing
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 differs only in the champion's state, which had fewer segments."""
 MAX_BYTES = 256 * 2**20
 _HEADER = "qbot"
 
@@ -31,13 +32,14 @@ class Model:
     settings: dict[str, str]
     arrays: dict[str, NDArray[Any]]
     notes: dict[str, Any] = field(default_factory=dict)
+    format: int = FORMAT
 
 
 def save_model(model: Model, path: Path) -> None:
     """Replaces `path` in one step. The same model always gives the same bytes."""
     if not _all_numbers(model.arrays):
         raise InputError(f"The model holds values that are not finite numbers, so {path} was left as it was.")
-    header = {"format": FORMAT, "brain": model.brain, "settings": model.settings, "notes": model.notes}
+    header = {"format": model.format, "brain": model.brain, "settings": model.settings, "notes": model.notes}
     contents: dict[str, Any] = {_HEADER: np.frombuffer(json.dumps(header).encode(), np.uint8), **model.arrays}
     with replacing(path) as file:
         np.savez_compressed(file, **contents)
@@ -54,7 +56,7 @@ def load_model(path: Path) -> Model:
         header = json.loads(arrays.pop(_HEADER).tobytes())
         if header["format"] > FORMAT:
             raise InputError(f"{path} has model format {header['format']}, newer than this Qbot reads. Upgrade Qbot.")
-        model = Model(header["brain"], header["settings"], arrays, header["notes"])
+        model = Model(header["brain"], header["settings"], arrays, header["notes"], header["format"])
         texts = (model.brain, *model.settings.values())
         if not (all(isinstance(t, str) for t in texts) and isinstance(model.notes, dict) and _all_numbers(arrays)):
             raise ValueError("its contents are malformed")

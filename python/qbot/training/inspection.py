@@ -44,6 +44,7 @@ class Knowledge:
         self._digits = all_digits(agent.problem.state_digits)[seen]
         states = [State(int(n), agent.feature_sums[n] / count) for n, count in zip(seen, self._weights, strict=True)]
         self._values = np.array([agent.values(state) for state in states]).reshape(-1, agent.problem.actions)
+        self._values[~brain.offered(seen)] = -np.inf
         best = self._values == self._values.max(axis=1, keepdims=True)
         self._votes = best * (self._weights / best.sum(axis=1))[:, None]
 
@@ -74,13 +75,14 @@ class Knowledge:
         return rows
 
     def by_action(self) -> list[ActionRow]:
-        """The most preferred first. Actions that are ruled out by hand are left out."""
+        """The most preferred first. Actions that are ruled out in every visited state are left out."""
         rows = []
         for action, name in enumerate(self._names):
             values, value, preferred = self._values[:, action], None, None
-            if len(values) and self._ranks_actions:
-                value = float(np.average(values, weights=self._weights))
+            offered = np.isfinite(values)
+            if offered.any() and self._ranks_actions:
+                value = float(np.average(values[offered], weights=self._weights[offered]))
                 preferred = float(100 * self._votes[:, action].sum() / self._weights.sum())
-            if np.isfinite(values).all():
+            if offered.any() or not len(values):
                 rows.append(ActionRow(name, int(self._visits[:, action].sum()), value, preferred))
         return sorted(rows, key=lambda row: (-(row.preferred or 0), -(row.value or 0)))

@@ -3,13 +3,15 @@
 from collections.abc import Mapping
 from inspect import unwrap
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from qbot.brains.champion.modes import (
-    GOOD,
+    FORMAT_1_STATES,
     MIRROR,
+    MIRRORS,
     MODES,
     SEGMENTS,
     SHIELD,
@@ -17,7 +19,6 @@ from qbot.brains.champion.modes import (
     SURF,
     UNTRIED,
     make_modes,
-    shield_record,
     state_of,
 )
 from qbot.brains.champion.values import AdditiveValues
@@ -32,7 +33,7 @@ from qbot.game.turn import Command, Observation
 from qbot.learning.agent import Agent
 from qbot.learning.exploration import Schedule
 from qbot.learning.models import Model, load_model
-from qbot.learning.problem import Problem, State
+from qbot.learning.problem import Ints, Problem, State
 from qbot.learning.settings import Settings, check_keys, read_choice, read_number
 from qbot.perception import View
 from qbot.perception.habits import Habits
@@ -98,12 +99,22 @@ class Champion(LearningBrain):
         if model and model.brain != cls.name:
             raise InputError(f"The model is for the brain {model.brain!r}, not for champion. Name another file.")
         if model:
-            brain.agent.restore(model.arrays)
+            brain.agent.restore(_widened(model.arrays, brain.agent.arrays()) if model.format == 1 else model.arrays)
         brain.agent.learning, brain._keeps_episodes = mode is not Mode.EVALUATE, mode is Mode.TRAIN
         return brain
 
     def model(self) -> Model:
         return Model(Champion.name, {}, self.agent.arrays())
+
+    def offered(self, states: Ints) -> NDArray[np.bool_]:
+        record, style = np.unravel_index(states, SIZES, order="F")[:2]
+        offered = np.tile([self._policy in (name, "learned", "random") for name in MODES], (len(states), 1))
+        if self._policy not in MODES:
+            offered[:, MIRROR] = style == MIRRORS
+        # What has never been tried is tried first, and against the shield that has to be before we have moved.
+        if self._policy == "learned":
+            offered[record == UNTRIED] = np.arange(len(MODES)) == SHIELD
+        return offered
 
     def start_battle(self, rules: Rules, rng: np.random.Generator) -> None:
         self.agent.rng, for_strategies = rng.spawn(2)
@@ -162,15 +173,16 @@ class Champion(LearningBrain):
 
     def _choose(self, view: View) -> None:
         self._state, self._missed = state_of(view), self._shield.record.missed
-        self.agent.allow(self._allowed())
+        self.agent.allow(np.flatnonzero(self.offered(np.array([self._state.number]))).tolist())
         self._mode = self.agent.act(self._state, self._earned - self._paid)
         self._active, self._paid, self._choose_at = self._duels[self._mode], self._earned, view.obs.time + INTERVAL
 
-    def _allowed(self) -> list[int]:
-        if self._policy in MODES:
-            return [MODES.index(self._policy)]
-        # A trial pays off in later rounds, and moving spoils a working shield in later rounds. The values
-        # of one round can see neither.
-        if self._policy == "learned" and shield_record(self._shield) in (UNTRIED, GOOD):
-            return [SHIELD]
-        return [mode for mode in range(len(MODES)) if mode != MIRROR or self._habits.mirrors]
+
+def _widened(stored: Mapping[str, NDArray[Any]], blank: Mapping[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
+    """A model of format 1 knows nothing of the later segments, so their weights are zero."""
+    arrays = dict(stored)
+    if len(np.atleast_1d(arrays.get("visits", ()))) == FORMAT_1_STATES:
+        for name in arrays.keys() & {"weights", "visits", "feature_sums"}:
+            if arrays[name].ndim == blank[name].ndim and arrays[name].shape[1:] == blank[name].shape[1:]:
+                arrays[name] = np.concatenate((arrays[name], blank[name][len(arrays[name]) :]))
+    return arrays

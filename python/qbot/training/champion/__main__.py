@@ -33,15 +33,17 @@ def record(
     sample: Annotated[int | None, typer.Option(help="Draw this many robots evenly across the panel.")] = None,
     rounds: int = 12,
     seed: int = 0,
-    mode: Annotated[str, typer.Option(help="The champion's setting. By default it explores.")] = "learned",
+    mode: Annotated[str, typer.Option(help="The champion's setting.")] = "learned",
+    epsilon: Annotated[float, typer.Option(help="How often it chooses a mode at random.")] = 0.5,
     engine: str = "robocode",
 ) -> None:
     """Fight each opponent once, and keep the waves and the choices."""
     opponents = load_panel(panel).sample(sample) if sample else load_panel(panel)
+    settings = {"mode": mode, "epsilon": str(epsilon), "alpha": "0"}
     folder.mkdir(parents=True, exist_ok=True)
     with own_core(), Venue(engine, robots=tuple(robots or ())).open() as arena:
         for number, entry in enumerate(opponents.entries):
-            brain = Champion.create({"mode": mode, "alpha": "0"}, load_model(SHIPPED_MODEL), Mode.TRAIN)
+            brain = Champion.create(settings, load_model(SHIPPED_MODEL), Mode.TRAIN)
             recorder = WaveRecorder(brain.crew)
             try:
                 result = arena.fight(brain, entry.name, rounds=rounds, seed=seed + number, spectators=[recorder])

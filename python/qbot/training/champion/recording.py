@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from qbot.brains.champion.modes import FORMAT_1_STATES, SIZES
 from qbot.engines.battle import Battle
 from qbot.engines.engine import Spectator
 from qbot.errors import InputError
@@ -97,6 +98,9 @@ class Recording:
         self.side, self.rows = side, model.arrays["log"]
         self.choices: Doubles = model.arrays["choices"]
         """A row for each choice of mode: the round, the state, the action and the reward."""
+        if model.format == 1:  # the later segments were not noted, and at random they teach nothing
+            later = np.random.default_rng(0).integers(math.prod(SIZES) // FORMAT_1_STATES, size=len(self.choices))
+            self.choices = self.choices + np.outer(later, (0, FORMAT_1_STATES, 0, 0))
         self.field = float(model.arrays["field"][0]), float(model.arrays["field"][1])
         self.lines: Doubles = np.where(model.arrays[f"{side} known"], model.arrays[side], np.nan)
 
