@@ -10,9 +10,9 @@ import pytest
 import qbot
 from crews import Fixed
 from qbot.brains.champion import Champion
-from qbot.brains.champion.modes import MODES, SHIELD, SIZES, SURF
+from qbot.brains.champion.modes import GOOD, MODES, SHIELD, SIZES, SURF
 from qbot.learning.models import load_model, save_model
-from qbot.learning.problem import State, perfect_hash
+from qbot.learning.problem import State, all_digits, perfect_hash
 from qbot.strategies.guns.guess_factor import GuessFactorGun
 from qbot.strategies.movement.wave_surfing import WaveSurfing
 
@@ -101,6 +101,9 @@ def test_a_model_of_the_first_format_still_opens():
     for later in (0, 2):
         state = State(perfect_hash((*[1] * 6, *[later] * (len(SIZES) - 6)), SIZES))
         assert agent.function.values(state) == pytest.approx(sums[:-1] + sums[-1])
+    # A good shield was then kept up by a rule.
+    states = np.flatnonzero(all_digits(SIZES)[:, 0] == GOOD)[::97]
+    assert {agent.function.values(State(number)).argmax() for number in states} == {SHIELD}
     assert (agent.episodes, agent.visits.sum()) == (stored["episodes"], stored["visits"].sum())
 
 

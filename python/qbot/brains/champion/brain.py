@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from inspect import unwrap
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from qbot.brains.champion.migration import from_format_1
 from qbot.brains.champion.modes import (
-    FORMAT_1_STATES,
     MIRROR,
     MIRRORS,
     MODES,
@@ -99,7 +99,9 @@ class Champion(LearningBrain):
         if model and model.brain != cls.name:
             raise InputError(f"The model is for the brain {model.brain!r}, not for champion. Name another file.")
         if model:
-            brain.agent.restore(_widened(model.arrays, brain.agent.arrays()) if model.format == 1 else model.arrays)
+            brain.agent.restore(
+                from_format_1(model.arrays, brain.agent.arrays()) if model.format == 1 else model.arrays
+            )
         brain.agent.learning, brain._keeps_episodes = mode is not Mode.EVALUATE, mode is Mode.TRAIN
         return brain
 
@@ -176,13 +178,3 @@ class Champion(LearningBrain):
         self.agent.allow(np.flatnonzero(self.offered(np.array([self._state.number]))).tolist())
         self._mode = self.agent.act(self._state, self._earned - self._paid)
         self._active, self._paid, self._choose_at = self._duels[self._mode], self._earned, view.obs.time + INTERVAL
-
-
-def _widened(stored: Mapping[str, NDArray[Any]], blank: Mapping[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
-    """A model of format 1 knows nothing of the later segments, so their weights are zero."""
-    arrays = dict(stored)
-    if len(np.atleast_1d(arrays.get("visits", ()))) == FORMAT_1_STATES:
-        for name in arrays.keys() & {"weights", "visits", "feature_sums"}:
-            if arrays[name].ndim == blank[name].ndim and arrays[name].shape[1:] == blank[name].shape[1:]:
-                arrays[name] = np.concatenate((arrays[name], blank[name][len(arrays[name]) :]))
-    return arrays

@@ -1,6 +1,5 @@
 """What the champion's learner chooses among, and what it knows when it does."""
 
-import math
 from bisect import bisect
 
 from qbot.brains.thesis import states as thesis
@@ -30,8 +29,7 @@ SEGMENTS = {
 }
 """A new one goes last, so that the numbers and weights of a stored model keep their meaning."""
 SIZES = tuple(len(names) for names in SEGMENTS.values())
-FORMAT_1_STATES = math.prod(SIZES[:6])
-UNTRIED = 0
+UNTRIED, GOOD = 0, 3
 MIRRORS = 3
 _THESIS_DIGITS = all_digits(thesis.SIZES)[:, [list(thesis.SEGMENTS).index(name) for name in _FROM_THESIS]].tolist()
 

@@ -56,13 +56,15 @@ def record(
 
 @app.command()
 def forecasters(folder: Folder, steps: int = 4000, passes: int = 2, seed: int = 0, output: Output = None) -> None:
-    """Fit aim.npz and dodge.npz, starting from the shipped feature scales. One duel in eight is held back."""
+    """Fit aim.npz and dodge.npz, starting from the shipped feature scales. One opponent in eight is held back."""
     rng = np.random.default_rng(seed)
     for side in TARGETS:
         duels = [duel for duel in _read(folder, side) if len(duel.lines)]
-        if len(duels) < 2:
-            raise InputError(f"{folder} has fewer than two duels in which both robots fired. Record more.")
-        held, known = duels[::HELD_BACK], [duel for number, duel in enumerate(duels) if number % HELD_BACK]
+        opponents = sorted({duel.opponent for duel in duels})
+        if len(opponents) < 2:
+            raise InputError(f"{folder} has fewer than two opponents against which both robots fired. Record more.")
+        held = [duel for duel in duels if duel.opponent in opponents[::HELD_BACK]]
+        known = [duel for duel in duels if duel not in held]
         weights = shipped(side)
         for _ in range(passes):
             weights = forecasts.refit_scales(known, weights, steps // 8, rng)

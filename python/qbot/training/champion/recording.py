@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from qbot.brains.champion.modes import FORMAT_1_STATES, SIZES
+from qbot.brains.champion.migration import FORMAT_1_STATES
+from qbot.brains.champion.modes import SIZES
 from qbot.engines.battle import Battle
 from qbot.engines.engine import Spectator
 from qbot.errors import InputError
@@ -96,6 +97,8 @@ class Recording:
         if model.brain != KIND:
             raise InputError(f"{path} holds no recorded waves. Name a folder that `record` filled.")
         self.side, self.rows = side, model.arrays["log"]
+        self.opponent = path.stem.rpartition("-")[2]
+        """Its place in the panel, with which `record` ends the file's name."""
         self.choices: Doubles = model.arrays["choices"]
         """A row for each choice of mode: the round, the state, the action and the reward."""
         if model.format == 1:  # the later segments were not noted, and at random they teach nothing
