@@ -20,7 +20,7 @@ def from_format_1(stored: Mapping[str, NDArray[Any]], blank: Mapping[str, NDArra
     Format 1 knew only the first six segments. It kept a good shield up by a rule, which becomes weights here.
     """
     arrays, columns = dict(stored), len(MODES) + 1
-    shapes = {"weights": ((1 + sum(SIZES[:6])) * columns,)}
+    shapes: dict[str, tuple[int, ...]] = {"weights": ((1 + sum(SIZES[:6])) * columns,)}
     shapes |= {name: (FORMAT_1_STATES, *blank[name].shape[1:]) for name in ("visits", "feature_sums")}
     if all(name in stored and stored[name].shape == shape for name, shape in shapes.items()):
         arrays |= {name: np.concatenate((stored[name], blank[name][len(stored[name]) :])) for name in shapes}
