@@ -10,7 +10,7 @@ import pytest
 import qbot
 from crews import Fixed
 from qbot.brains.champion import Champion
-from qbot.brains.champion.modes import GOOD, MODES, SHIELD, SIZES, SURF
+from qbot.brains.champion.modes import GOOD, MIRROR, MIRRORS, MODES, SEGMENTS, SHIELD, SIZES, SURF
 from qbot.learning.models import load_model, save_model
 from qbot.learning.problem import State, all_digits, perfect_hash
 from qbot.strategies.guns.guess_factor import GuessFactorGun
@@ -84,6 +84,13 @@ def test_the_shipped_model_values_the_shield_only_where_it_has_worked():
     assert max(gain(record=1), gain(record=2)) < 0 < gain(record=3)
 
 
+def test_the_shipped_model_never_leaves_a_shield_that_has_been_tight_all_battle():
+    digits, function = dict(zip(SEGMENTS, all_digits(SIZES).T, strict=True)), champion().agent.function
+    tight = (digits["shield"] == GOOD) & (digits["shield all battle"] == 2) & (digits["style"] != MIRRORS)
+    values = function.table[function.rows(np.flatnonzero(tight))].sum(axis=1)
+    assert set(values[:, :MIRROR].argmax(axis=1)) == {SHIELD}
+
+
 def test_it_learns_within_a_battle_but_each_one_starts_from_the_shipped_model():
     brain = champion()
     before = brain.agent.function.weights.copy()
@@ -105,6 +112,12 @@ def test_a_model_of_the_first_format_still_opens():
     states = np.flatnonzero(all_digits(SIZES)[:, 0] == GOOD)[::97]
     assert {agent.function.values(State(number)).argmax() for number in states} == {SHIELD}
     assert (agent.episodes, agent.visits.sum()) == (stored["episodes"], stored["visits"].sum())
+
+
+def test_a_model_of_the_second_format_opens_whole():
+    path = Path(__file__).with_name("format-2.npz")
+    opened = champion(model=str(path)).model().arrays
+    assert all(np.array_equal(opened[name], stored) for name, stored in load_model(path).arrays.items())
 
 
 def test_inspect_prefers_the_mirror_gun_only_against_a_mirror(qbot):

@@ -8,7 +8,8 @@ from typer.testing import CliRunner
 
 from qbot.brains.champion import Champion
 from qbot.brains.champion.modes import MODES, SIZES, SURF
-from qbot.learning.models import load_model
+from qbot.errors import InputError
+from qbot.learning.models import load_model, save_model
 from qbot.learning.problem import State, all_digits
 from qbot.perception.forecast.layout import BINS, SITUATION
 from qbot.perception.forecast.mixture import CONTEXT, INPUTS
@@ -87,6 +88,14 @@ def test_the_choices_in_a_recording_of_the_first_format_keep_their_first_six_seg
     assert np.array_equal(digits[read[:, 1].astype(int), :6], digits[stored[:, 1].astype(int), :6])
     assert np.array_equal(read[:, [0, 2, 3]], stored[:, [0, 2, 3]])
     assert len(set(digits[read[:, 1].astype(int), 6])) > 1
+
+
+def test_a_recording_of_unknown_states_is_refused(tmp_path):
+    model = load_model(Path(__file__).with_name("waves-format-1.npz"))
+    model.arrays["choices"][0, 1] = 1e9
+    save_model(model, tmp_path / "odd.npz")
+    with pytest.raises(InputError, match="Move it out"):
+        Recording(tmp_path / "odd.npz", "aim")
 
 
 @pytest.mark.parametrize("side", ["aim", "dodge"])

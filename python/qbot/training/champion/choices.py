@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from qbot.brains.champion import Champion
-from qbot.brains.champion.modes import MIRROR, MODES, SHIELD, SIZES, SURF
+from qbot.brains.champion.modes import MIRROR, MODES, SEGMENTS, SHIELD, SIZES, SURF
 from qbot.brains.champion.values import AdditiveValues
 from qbot.learning.problem import Ints
 from qbot.perception.forecast.layout import Doubles
@@ -19,6 +19,12 @@ LONGEST_TRACE = 25
 # Ridge penalties, in choices' worth of evidence that a weight is zero. Most modes differ from plain
 # surfing by far less than the luck of one round, so a difference has to be shown many times over.
 SLIGHT_DOUBT, MODE_DOUBT, DETAIL_DOUBT = 3.0, 600.0, 3000.0
+MARGIN = 0.15
+"""About the standard error of a mode's lead over plain surfing. It is taken off, so that luck picks no mode."""
+LASTING = ("shield", "style", "their aim", "our aim", "shield all battle")
+"""Only these segments speak for or against the shield. To leave it for a moment's gain can spoil it for the whole
+battle, which no recording shows, because exploration has already spoiled it.
+"""
 
 
 def in_hindsight(duel: Doubles) -> Doubles:
@@ -51,6 +57,7 @@ def fit_choices(duels: Sequence[Doubles]) -> Champion:
     cells = np.zeros((len(choices), *function.table.shape))
     cells[each, rows, actions[:, None]] = cells[each, rows, -1] = 1
     cells[:, :, SURF] = 0  # the other modes are measured from this one
+    cells[:, 1:, SHIELD] *= np.repeat([name in LASTING for name in SEGMENTS], SIZES)
     duel_numbers = np.repeat(np.arange(len(duels)), [len(duel) for duel in duels])
     solver = _solver(cells, duel_numbers * SIZES[0] + states % SIZES[0])
     for _ in range(SWEEPS):
@@ -60,6 +67,7 @@ def fit_choices(duels: Sequence[Doubles]) -> Champion:
         for _ in range(LONGEST_TRACE):
             returns = rewards + goes_on * np.roll((1 - TRACE) * best + TRACE * returns, -1)
         function.weights[:] = solver @ returns
+    function.table[0, :-1] -= MARGIN * ~np.isin(np.arange(len(MODES)), (SURF, SHIELD))
     np.add.at(brain.agent.visits, (states, actions), 1)
     brain.agent.episodes = int((goes_on < 1).sum())
     return brain

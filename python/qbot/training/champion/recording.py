@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from qbot.brains.champion.migration import FORMAT_1_STATES
-from qbot.brains.champion.modes import SIZES
+from qbot.brains.champion.modes import MODES, SIZES
 from qbot.engines.battle import Battle
 from qbot.engines.engine import Spectator
 from qbot.errors import InputError
@@ -104,6 +104,8 @@ class Recording:
         if model.format == 1:  # the later segments were not noted, and at random they teach nothing
             later = np.random.default_rng(0).integers(math.prod(SIZES) // FORMAT_1_STATES, size=len(self.choices))
             self.choices = self.choices + np.outer(later, (0, FORMAT_1_STATES, 0, 0))
+        if ((self.choices[:, 1:3] < 0) | (self.choices[:, 1:3] >= (math.prod(SIZES), len(MODES)))).any():
+            raise InputError(f"{path} has states or modes that the champion lacks. Move it out of the folder.")
         self.field = float(model.arrays["field"][0]), float(model.arrays["field"][1])
         self.lines: Doubles = np.where(model.arrays[f"{side} known"], model.arrays[side], np.nan)
 
