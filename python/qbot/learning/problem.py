@@ -66,6 +66,11 @@ def perfect_hash(digits: Sequence[int], sizes: Sequence[int]) -> int:
     return number
 
 
+def digits_of(numbers: Ints, sizes: Sequence[int]) -> Ints:
+    """The inverse of `perfect_hash`: a row of digits for each of these numbers."""
+    return np.stack(np.unravel_index(numbers, sizes, order="F"), axis=1)
+
+
 def all_digits(sizes: Sequence[int]) -> Ints:
-    """The inverse of `perfect_hash`: row n holds the digits of the number n."""
-    return np.stack(np.unravel_index(np.arange(math.prod(sizes)), sizes, order="F"), axis=1)
+    """Row n holds the digits of the number n."""
+    return digits_of(np.arange(math.prod(sizes)), sizes)

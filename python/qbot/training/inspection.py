@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from qbot.brains.learner import LearningBrain
-from qbot.learning.problem import State, all_digits
+from qbot.learning.problem import State, all_digits, digits_of
 
 
 class SegmentRow(NamedTuple):
@@ -41,7 +41,7 @@ class Knowledge:
         ]
         self._seen = seen = np.flatnonzero(agent.visits.sum(axis=1) > 0)
         self._weights = agent.visits[seen].sum(axis=1)
-        self._digits = all_digits(agent.problem.state_digits)[seen]
+        self._digits = digits_of(seen, agent.problem.state_digits)
         states = [State(int(n), agent.feature_sums[n] / count) for n, count in zip(seen, self._weights, strict=True)]
         self._values = np.array([agent.values(state) for state in states]).reshape(-1, agent.problem.actions)
         self._values[~brain.offered(seen)] = -np.inf

@@ -33,10 +33,9 @@ from qbot.game.turn import Command, Observation
 from qbot.learning.agent import Agent
 from qbot.learning.exploration import Schedule
 from qbot.learning.models import Model, load_model
-from qbot.learning.problem import Ints, Problem, State
+from qbot.learning.problem import Ints, Problem, State, digits_of
 from qbot.learning.settings import Settings, check_keys, read_choice, read_number
 from qbot.perception import View
-from qbot.perception.habits import Habits
 from qbot.strategies import Crew, Gun, Movement, Radar
 from qbot.strategies.disabled import DisabledGun
 from qbot.strategies.guns.circular import CircularGun
@@ -109,7 +108,7 @@ class Champion(LearningBrain):
         return Model(Champion.name, {}, self.agent.arrays())
 
     def offered(self, states: Ints) -> NDArray[np.bool_]:
-        record, style = np.unravel_index(states, SIZES, order="F")[:2]
+        record, style = digits_of(states, SIZES).T[:2]
         offered = np.tile([self._policy in (name, "learned", "random") for name in MODES], (len(states), 1))
         if self._policy not in MODES:
             offered[:, MIRROR] = style == MIRRORS
@@ -121,7 +120,7 @@ class Champion(LearningBrain):
     def start_battle(self, rules: Rules, rng: np.random.Generator) -> None:
         self.agent.rng, for_strategies = rng.spawn(2)
         self.crew.start_battle(rules, for_strategies)
-        self._shield, self._habits = self.crew.view.tracker(Shield), self.crew.view.tracker(Habits)
+        self._shield = self.crew.view.tracker(Shield)
         # Both scores so far, as if a typical round had been played already.
         self._ours, self._theirs, self._rounds = 130.0, 15.0, 1
 

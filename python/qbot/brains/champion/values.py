@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from qbot.learning.problem import Floats, Ints, Problem, State
+from qbot.learning.problem import Floats, Ints, Problem, State, digits_of
 from qbot.learning.values import ValueFunction
 
 OWN_SHARE = 0.1
@@ -13,15 +13,15 @@ class AdditiveValues(ValueFunction):
     """Each segment of the state adds a number of its own to every value, and another for each action."""
 
     def __init__(self, problem: Problem) -> None:
-        sizes = self._sizes = np.array(problem.state_digits)
-        self._strides, self._offsets = np.cumprod(sizes) // sizes, 1 + np.cumsum(sizes) - sizes
-        self.weights = np.zeros((1 + sizes.sum()) * (problem.actions + 1))
+        sizes = self._sizes = problem.state_digits
+        self._offsets = 1 + np.cumsum((0, *sizes[:-1]))
+        self.weights = np.zeros((1 + sum(sizes)) * (problem.actions + 1))
         self.table = self.weights.reshape(-1, problem.actions + 1)
         """A column for each action, then the one that they share."""
 
     def rows(self, numbers: Ints) -> Ints:
         """For each of these states, the rows of `table` that apply. Row 0 always does."""
-        return np.pad(numbers[:, None] // self._strides % self._sizes + self._offsets, ((0, 0), (1, 0)))
+        return np.pad(digits_of(numbers, self._sizes) + self._offsets, ((0, 0), (1, 0)))
 
     def values(self, state: State) -> Floats:
         sums = self.table[self.rows(np.array([state.number]))[0]].sum(axis=0)

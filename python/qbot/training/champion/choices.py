@@ -7,7 +7,7 @@ import numpy as np
 from qbot.brains.champion import Champion
 from qbot.brains.champion.modes import MIRROR, MODES, SEGMENTS, SHIELD, SIZES, SURF
 from qbot.brains.champion.values import AdditiveValues
-from qbot.learning.problem import Ints
+from qbot.learning.problem import Ints, digits_of
 from qbot.perception.forecast.layout import Doubles
 
 SWEEPS = 20
@@ -59,7 +59,7 @@ def fit_choices(duels: Sequence[Doubles]) -> Champion:
     cells[:, :, SURF] = 0  # the other modes are measured from this one
     cells[:, 1:, SHIELD] *= np.repeat([name in LASTING for name in SEGMENTS], SIZES)
     duel_numbers = np.repeat(np.arange(len(duels)), [len(duel) for duel in duels])
-    solver = _solver(cells, duel_numbers * SIZES[0] + states % SIZES[0])
+    solver = _solver(cells, duel_numbers * SIZES[0] + digits_of(states, SIZES)[:, 0])
     for _ in range(SWEEPS):
         sums = function.table[rows].sum(axis=1)
         best = sums[:, :-1].max(axis=1, where=offered, initial=-np.inf) + sums[:, -1]
