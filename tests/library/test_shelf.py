@@ -18,7 +18,7 @@ from qbot.errors import InputError
 from qbot.library.catalog import Catalog
 from qbot.library.downloads import Downloader
 from qbot.library.jars import pack_entries, properties_file
-from rogues import write_robot
+from rogues import wait_for, write_robot
 
 
 def jar(classname, version="1.0", **extra):
@@ -72,6 +72,8 @@ class Host(BaseHTTPRequestHandler):
 @pytest.fixture
 def host(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    # The usual queue of 5 drops some of the parallel downloads, if the server's thread is slow to start.
+    monkeypatch.setattr(ThreadingHTTPServer, "request_queue_size", 64)
     with ThreadingHTTPServer(("127.0.0.1", 0), Host) as server:
         server.files, server.asked = {}, Counter()
         server.done, server.barrier = threading.Event(), threading.Barrier(2)
@@ -83,7 +85,7 @@ def host(monkeypatch):
 
 
 def test_a_participants_list_survives_its_dead_links(robots, host, tmp_path):
-    manners = {"A": "together", "B": "together", "Busy": "busy", "Cut": "cut", "Silent": "silent"}
+    manners = {"A": "together", "B": "together", "Busy": "busy", "Cut": "cut"}
     manners |= dict.fromkeys(("Gone", "Page", "Other"), "plain")
     host.files = {name: jar(f"p.{name}") for name in manners if name != "Gone"}
     host.files |= {"Page": b"<html>Sign in", "Other": jar("p.Other", "2.0")}
@@ -93,19 +95,27 @@ def test_a_participants_list_survives_its_dead_links(robots, host, tmp_path):
         lines += [f"p.Deaf 1.0,http://127.0.0.1:{deaf.getsockname()[1]}/", "p.Id 1.0,1234"]
         lines.append(f"p.File 1.0,{(tmp_path / 'mine.jar').as_uri()}")
         (tmp_path / "participants.txt").write_text("<pre>\r\n" + "\r\n".join(lines) + "\r\n</pre>")
-        result = robots("add", "participants.txt", "--timeout", 1, "--retries", 1)
+        result = robots("add", "participants.txt", "--retries", 1)
     assert result["added"] == ["p.A 1.0", "p.B 1.0", "p.Busy 1.0", "p.Cut 1.0"]
     reasons = {item["name"][2:-4]: item["reason"] for item in result["failed"]}
-    expected = {"Silent": "timed out", "Gone": "404", "Page": "not a jar", "Other": "holds p.Other 2.0"}
+    expected = {"Gone": "404", "Page": "not a jar", "Other": "holds p.Other 2.0"}
     expected |= {"Deaf": "could not be reached", "Id": "no link", "File": "not an http"}
     assert reasons.keys() == expected.keys()
     assert all(expected[name] in reason for name, reason in reasons.items()), reasons
-    assert (host.asked["Gone"], host.asked["Silent"]) == (1, 2)
+    assert (host.asked["Gone"], host.asked["Cut"]) == (1, 2)
 
     host.files["list"] = "\n".join(lines[:4]).encode()
     assert robots("add", f"{host.url}/plain/list")["present"] == result["added"]
     assert host.asked["A"] == 1
     assert robots("add", f"{host.url}/plain/Other")["added"] == ["p.Other 2.0"]
+
+
+def test_a_silent_host_is_tried_again_and_then_given_up(robots, host, tmp_path):
+    """Apart from the sound links, which a busy machine could not serve within so short a timeout."""
+    (tmp_path / "participants.txt").write_text(f"p.Silent 1.0,{host.url}/silent/Silent")
+    (failure,) = robots("add", "participants.txt", "--timeout", 0.2, "--retries", 1, status=2)["failed"]
+    assert "timed out after 0.2 s of silence (tries: 2)" in failure["reason"]
+    wait_for(lambda: host.asked["Silent"] == 2)
 
 
 def test_a_download_is_bounded_in_time_and_size(host, monkeypatch):
