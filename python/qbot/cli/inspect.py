@@ -18,16 +18,14 @@ def command(
     json: options.Json = False,
 ) -> None:
     """Show what a model has learned: values by state feature, preferred strategies and visit counts."""
-    from qbot.brains.champion.brain import SHIPPED_MODEL
     from qbot.brains.learner import Mode
-    from qbot.brains.thesis.brain import SHIPPED_TABLE
     from qbot.learning.models import load_model
     from qbot.roster import Roster
     from qbot.training.bouts import Trainee
     from qbot.training.history import History
     from qbot.training.inspection import Knowledge
 
-    path = model if model.is_file() else {"thesis": SHIPPED_TABLE, "champion": SHIPPED_MODEL}.get(str(model), model)
+    path = model if model.is_file() else _shipped(model)
     saved = load_model(path)
     history = History.of(saved)
     brain = Trainee.named(Roster(), robot, path, {}).create(saved, Mode.EVALUATE)
@@ -71,3 +69,11 @@ def command(
 
 def _number(value: float | None) -> str:
     return "" if value is None else f"{value:.1f}"
+
+
+def _shipped(model: Path) -> Path:
+    """The file of the built-in brain that has this name, if any has. Importing a brain is slow."""
+    from qbot.brains.champion.brain import SHIPPED_MODEL
+    from qbot.brains.thesis.brain import SHIPPED_TABLE
+
+    return {"thesis": SHIPPED_TABLE, "champion": SHIPPED_MODEL}.get(str(model), model)
