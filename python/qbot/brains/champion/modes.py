@@ -52,7 +52,7 @@ def state_of(view: View) -> State:
     energy = view.enemy.pose.energy if view.enemy else view.obs.energy
     habits, shield = view.tracker(Habits), view.tracker(Shield).record
     digits = (
-        UNTRIED if shield.on_trial else 1 + bisect((4.0, 12.0), shield.blocks_per_miss),
+        UNTRIED if shield.on_trial else 1 + bisect((4.0, 17.0), shield.blocks_per_miss),
         MIRRORS if habits.mirrors else bisect((1.5, 4.0), habits.closing),
         bisect((0.45, 0.85), view.tracker(Incoming).record.skill),
         bisect((1.6, 2.6), view.tracker(Outgoing).record.skill),

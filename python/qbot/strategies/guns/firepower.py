@@ -6,8 +6,9 @@ from qbot.game.physics import bullet_damage, bullet_refund, bullet_speed, gun_he
 from qbot.game.rules import HALF_ROBOT, MAX_FIREPOWER, MAX_VELOCITY, MIN_FIREPOWER
 from qbot.jit import kernel
 
-# Just under the powers at which the gun needs another turn to cool.
-POWERS = (0.1, 0.25, 0.49, 0.75, 0.99, 1.25, 1.49, 1.75, 1.95, 2.2, 2.49, 2.75, 2.99)
+# Just under the powers at which the gun needs another turn to cool. A last digit of 5 also hides the bullet
+# from surfers that match it to its wave by a rounded speed.
+POWERS = (0.1, 0.25, 0.45, 0.75, 0.95, 1.25, 1.45, 1.75, 1.95, 2.15, 2.45, 2.75, 2.95)
 STEADY_POWERS = (0.1, 0.49, 0.99, 1.49, 1.95, 2.49)
 SURVIVAL = 60.0
 LOSS = 70.0

@@ -18,6 +18,8 @@ from qbot.strategies.strategy import Aim, Drive, Gun
 FACTORS = np.linspace(-1.05, 1.05, 85)
 RESERVE = 0.2
 """The energy that we never fire."""
+BOLDNESS, DEPTH = 1.25, 1.2
+"""By these we overstate our skill and our energy. The random walk is timid: it never changes its firepower later."""
 
 
 class ForecastGun(Gun):
@@ -30,7 +32,7 @@ class ForecastGun(Gun):
 
     name = "forecast"
 
-    def __init__(self, shade: float = 1.7, powers: tuple[float, float] = (MIN_FIREPOWER, MAX_FIREPOWER)) -> None:
+    def __init__(self, shade: float = 1.2, powers: tuple[float, float] = (MIN_FIREPOWER, MAX_FIREPOWER)) -> None:
         self.shade, self.powers = shade, powers
 
     def start_battle(self, view: View, rng: Generator) -> None:
@@ -49,14 +51,15 @@ class ForecastGun(Gun):
         """About our share of the score so far, supposing that we win nine rounds in ten."""
         rounds = view.obs.round + 1
         ours, theirs = 1.2 * self._ours.record.damage + 54 * rounds + 100, self._theirs.record.damage + 3 * rounds + 20
-        return min(max(ours / (ours + theirs), 0.5), 0.93)
+        return min(max(ours / (ours + theirs), 0.5), 0.95)
 
     def power(self, view: View, enemy: Enemy) -> float:
         ours, theirs, energy = self._ours.record, self._theirs.record, view.obs.energy
         usual = max(0.8 * ours.distance + 0.2 * view.distance, 60.0)
-        odds = ours.skill, theirs.skill, enemy.power, usual, float(view.rules.gun_cooling_rate), self._share(view)
-        skill = ours.skill * (self._promise / self._usual_promise) ** 0.8
-        power = best_power(energy, enemy.pose.energy, odds, skill, max(view.distance, 40.0))
+        skill = BOLDNESS * ours.skill
+        odds = skill, theirs.skill, enemy.power, usual, float(view.rules.gun_cooling_rate), self._share(view)
+        skill *= (self._promise / self._usual_promise) ** 0.8
+        power = best_power(DEPTH * energy, enemy.pose.energy, odds, skill, max(view.distance, 40.0))
         power = min(max(power, min(self.powers[0], energy / 15)), self.powers[1])
         return min(power, killing_power(enemy.pose.energy), energy - RESERVE)
 

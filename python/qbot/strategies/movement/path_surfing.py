@@ -14,7 +14,7 @@ BEAT = ((0.85, 0.85), (0.15, 0.85), (0.85, 0.15), (0.15, 0.15))
 
 
 class PathSurfing(Movement):
-    """Follows the path of least danger through the next three waves, in the shadows of our own bullets.
+    """Follows the path of least danger through the next four waves, in the shadows of our own bullets.
 
     It keeps up to `distance` from the enemy, and flees one that closes in. `flatten`, from 0 to 1, makes it
     also shun the guess factors at which earlier waves found us, beyond what the forecast already says.

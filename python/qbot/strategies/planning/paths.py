@@ -22,12 +22,16 @@ SCENE = PROMISED + 3 * PROMISES
 BROKEN_PROMISE = 0.15
 
 CRASH = 0.15
-AFTERMATH = 25.0
+AFTERMATH = 17.0
 """For how many turns the place in which a path ends is taken to matter."""
-PURSUIT = 0.1
+PURSUIT = 0.08
 """How quickly the enemy's step turns into its habit of closing in."""
-REACTION = 17.0
+REACTION = 18.0
 """Shots with a shorter flight than this are dodged before they are fired."""
+UNFIRED = 0.75
+"""What such a shot counts for, beside a wave."""
+MOMENTUM = 0.008
+"""What it is worth to be at full speed when the enemy aims. A simple gun then fires far from most of our paths."""
 CORNER = HALF_ROBOT * math.sqrt(2)
 
 
@@ -42,9 +46,9 @@ def controls(body: Body, plan: Doubles, step: int, field: Field) -> tuple[float,
 @kernel
 def _exposure(x: float, y: float, distance: float, preferred: float, field: Field) -> float:
     """About the chance that a shot at us here hits by luck. Walls, and corners above all, leave less room."""
-    wall_x, wall_y = max(1 - min(x, field[0] - x) / 140, 0.0), max(1 - min(y, field[1] - y) / 140, 0.0)
-    cramped = 1 + 0.15 * (wall_x * wall_x + wall_y * wall_y) + 0.6 * wall_x * wall_y
-    return cramped * 40 / max(min(distance, preferred) - 25, 8.0) + 2e-4 * max(distance - preferred, 0.0)
+    wall_x, wall_y = max(1 - min(x, field[0] - x) / 165, 0.0), max(1 - min(y, field[1] - y) / 165, 0.0)
+    cramped = 1 + 0.1 * (wall_x * wall_x + wall_y * wall_y) + 0.7 * wall_x * wall_y
+    return cramped * 40 / max(min(distance, preferred) - 15, 8.0) + 2e-4 * max(distance - preferred, 0.0)
 
 
 @inlined
@@ -134,7 +138,8 @@ def price(path: Doubles, scene: Doubles, waves: Doubles, sums: Doubles, spans: D
     for later in range(0 if scene[REST] else 2):
         shot = int(scene[NEXT_SHOT] + later * scene[CYCLE])
         if shot < scene[STEPS]:
-            cost += _unfired(path, shot, scene) / (1 + later)
+            pace = abs(path[max(shot - 1, 0), 3]) / MAX_VELOCITY
+            cost += (UNFIRED * _unfired(path, shot, scene) - MOMENTUM * scene[DAMAGE] * pace) / (1 + later)
     for promise in range(PROMISED, SCENE, 3):
         step = int(scene[promise] - scene[NOW])
         if 0 < step <= scene[STEPS]:

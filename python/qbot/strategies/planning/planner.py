@@ -21,14 +21,16 @@ from qbot.strategies.strategy import Drive
 
 _damage, _speed, _heat = unwrap(physics.bullet_damage), unwrap(physics.bullet_speed), unwrap(physics.gun_heat)
 
-WAVES = 3
-ROUTINE, THOROUGH, FOR_SHADE = 10, 70, 90
+WAVES = 4
+ROUTINE, THOROUGH, FOR_SHADE = 15, 70, 90
 """How many plans are tried on an ordinary turn, when there is news, and when a shot is being aimed."""
 SHORTEST = 26
-PATIENCE = 0.99
+PATIENCE = 0.994
 """What a hit is worth for each turn that it lies ahead: there is time to find a better plan."""
-CAUTION = 0.3
+CAUTION = 0.13
 """The weight of the shots that have not been fired yet, beside those that have."""
+SHARPNESS = 1.3
+"""The power to which a forecast is raised. It is fitted to blurred headings, so its peaks are too low."""
 
 
 class Planner(Tracker):
@@ -117,7 +119,8 @@ class Planner(Tracker):
         self._stale, self._coming = bool(self._coming), []
         self._waves = np.zeros((len(threats), dangers.WAVE_COLUMNS))
         for index, threat in enumerate(threats):
-            forecast, chances = threat.forecast, threat.forecast.chances
+            forecast, chances = threat.forecast, threat.forecast.chances**SHARPNESS
+            chances /= chances.sum()
             if flatten:
                 chances = (1 - flatten) * chances + flatten / BINS * forecast.sheet[:, at.SHOT_VISIT]
             if threat.centred:
@@ -140,19 +143,13 @@ class Planner(Tracker):
     def _set_scene(self, view: View, enemy: Enemy, distance: float, last_wave: float, rest: float) -> None:
         now, cycle = view.obs.time, _heat(enemy.power) / view.rules.gun_cooling_rate
         damage = max(_damage(enemy.power) / 10, 0.3)
-        caution = CAUTION * min(max(self.incoming.record.skill, 0.35), 1.2) * damage / 14
+        caution = CAUTION * min(max(self.incoming.record.skill, 0.4), 1.2) * damage / 14
         weights = self.incoming.forecaster.record[WEIGHT].tolist()
         head_on, leading = weights[at.HEAD_ON] / sum(weights), sum(weights[at.LEAD : at.MEAN_SPEED]) / sum(weights)
         next_shot = max(math.ceil(enemy.cool_at - now - 1e-6), 0) if enemy.pose.energy else HORIZON
         steps = HORIZON if now < self._farsighted_until else min(max(last_wave + 6, SHORTEST), HORIZON)
         self._scene[: paths.PROMISED] = (
-            *(
-                now,
-                steps,
-                max(1.15 * self._habits.closing, 0.0),
-                caution,
-                distance,
-            ),
+            *(now, steps, max(0.8 * self._habits.closing, 0.0), caution, distance),
             *(next_shot, math.ceil(cycle), _speed(enemy.power), 0.2 + 0.6 * head_on, 0.2 + 0.6 * leading, damage),
             rest * damage,
         )

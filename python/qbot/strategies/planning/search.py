@@ -62,7 +62,7 @@ def _vary(best: Doubles, path: Doubles, fixed: int, steps: int, dice: Doubles, p
         near = math.hypot(path[first, 0] - path[first, ENEMY_X], path[first, 1] - path[first, ENEMY_Y]) < 250
         for leg in range(3):
             end = HORIZON if leg == 2 else min(start + 1 + int(dice[3 + leg] * 32), HORIZON)
-            outward = (2.0 if near else 1.1) * dice[6 + leg] - 0.3
+            outward = (2.1 if near else 1.2) * dice[6 + leg] - 0.4
             limit = 0.0 if dice[9 + leg] < 0.25 else MAX_VELOCITY
             _leg(plan, start, end, path[min(start, steps)], side, outward, limit, 50 + 90 * dice[12])
             start, side = end, -side if dice[13 + leg] < 0.7 else side

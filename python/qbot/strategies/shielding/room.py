@@ -14,7 +14,7 @@ NEAREST, ROOMY = 74.0, 130.0
 """No bullet can be blocked from nearer than the first. After we have left, we come back only with the second."""
 HEAD_START = 14
 """Turns that we need to get away."""
-ATTACKING_ROOM = 170.0
+ATTACKING_ROOM = 120.0
 """How far off a bullet must still be when our gun has cooled from an attack."""
 _heat, _speed = unwrap(physics.gun_heat), unwrap(physics.bullet_speed)
 
