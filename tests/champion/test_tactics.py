@@ -78,7 +78,7 @@ def test_the_shield_stops_again_after_a_dodge():
     fight(shielder(watch), Fixed(SlippingGun(), DisabledMovement()), rounds=1, starts=FACING)
     assert max(speeds[time] for time in range(200)) < 1
     assert max(speeds[time] for time in range(200, 350)) > 4
-    assert blocks[600] - blocks[400] > 10
+    assert blocks[500] - blocks[300] > 10
 
 
 def test_hits_on_a_standing_shield_do_not_count_as_skill():
